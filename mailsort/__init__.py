@@ -1,0 +1,1 @@
+"""mailsort makes a Maildir organize itself."""

@@ -1,0 +1,1 @@
+"""Arrays in, arrays out: base methods, metamapping, voting and the choice of k."""

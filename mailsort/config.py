@@ -1,0 +1,62 @@
+"""The optional TOML configuration."""
+
+import difflib
+import re
+import tomllib
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+
+from mailsort.errors import MailsortError
+
+Text = Annotated[str, msgspec.Meta(min_length=1)]
+
+
+class Rule(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Pins the mail of one sender, domain or list to a folder."""
+
+    folder: Text
+    sender: Text | None = None
+    domain: Text | None = None
+    list: Text | None = None
+
+    def __post_init__(self) -> None:
+        if [self.sender, self.domain, self.list].count(None) != 2:
+            raise ValueError("A rule needs exactly one of `sender`, `domain` and `list`")
+
+
+class Config(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    maildir: Text | None = None
+    layout: Text | None = None
+    unsynced: bool = False
+    sync_command: tuple[str, ...] = ()
+    after_move: tuple[str, ...] = ()
+    keep_misc: bool = False
+    precision: Annotated[float, msgspec.Meta(ge=0.5, le=1)] = 0.95
+    rules: tuple[Rule, ...] = ()
+
+
+def load_config(path: Path) -> Config:
+    """The settings in `path`, or the defaults if there is no such file."""
+    advice = "Correct the file, or remove it to use the defaults."
+    try:
+        return msgspec.convert(tomllib.loads(path.read_text(encoding="utf-8-sig")), Config)
+    except FileNotFoundError:
+        return Config()
+    except UnicodeDecodeError as error:
+        raise MailsortError(f"{path} is not UTF-8 text.", "Save it as UTF-8.") from error
+    except tomllib.TOMLDecodeError as error:
+        raise MailsortError(f"{path} is not valid TOML: {error}.", advice) from error
+    except msgspec.ValidationError as error:
+        raise MailsortError(f"{path}: {_by_key(str(error))}", advice) from error
+
+
+def _by_key(problem: str) -> str:
+    """msgspec's complaint, reworded to start with the key at fault."""
+    problem, _, key = problem.partition(" - at `$.")
+    if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", problem, re.DOTALL):
+        known = (Rule if key else Config).__struct_fields__
+        close = difflib.get_close_matches(unknown[1].lower(), known, 1)
+        problem = f"unknown key `{unknown[1]}`" + (f" (did you mean `{close[0]}`?)" if close else "")
+    return f"`{key}: {problem}." if key else f"{problem}."

@@ -1,0 +1,1 @@
+"""Mutual information, phrases and folder names."""

@@ -1,0 +1,1 @@
+"""From bytes to a small typed message and its terms. Knows nothing of folders."""

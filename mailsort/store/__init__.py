@@ -1,0 +1,1 @@
+"""SQLite: the cache, which may be deleted, and the state, which must last."""

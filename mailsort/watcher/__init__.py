@@ -1,0 +1,1 @@
+"""The daemon that files mail as it arrives."""
