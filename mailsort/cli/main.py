@@ -1,8 +1,39 @@
-"""The `mailsort` command."""
+"""The `mailsort` command, and the one place where failures become messages."""
+
+import sqlite3
+import sys
 
 import click
 
+from mailsort.cli.terminal import remark
+from mailsort.errors import MailsortError
 
-@click.group()
+INTERRUPTED = 130
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except MailsortError as error:
+            failure = error
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            failure = MailsortError(f"{place}{error.strerror or error}.", "Put that right and try again.")
+        except sqlite3.Error as error:
+            advice = "`mailsort status` shows where it is kept."
+            failure = MailsortError(f"mailsort cannot use its database: {error}.", advice)
+        except KeyboardInterrupt:
+            remark("Stopped.")
+            sys.exit(INTERRUPTED)
+        for line in f"{failure.message}\n{failure.advice}".splitlines():
+            remark(line)
+        sys.exit(failure.exit_code)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="mailsort-maildir", prog_name="mailsort")
 def main() -> None:
     """Make a Maildir organize itself."""

@@ -11,6 +11,8 @@ class Message(msgspec.Struct, frozen=True, gc=False, array_like=True):
     """The address, in lower case."""
     sender_name: str = ""
     recipients: tuple[str, ...] = ()
+    recipient_name: str = ""
+    """The name in a To header with one recipient: usually the user's own."""
     list_id: str = ""
     list_name: str = ""
     automated: bool = False
