@@ -1,0 +1,44 @@
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from scipy.optimize import linear_sum_assignment
+from scipy.sparse import csr_array
+
+from mailsort.clustering.arrays import best_match, contingency, dense, membership, normalise_rows, renumber
+
+
+def test_membership_leaves_out_abstentions_and_keeps_empty_clusters():
+    assert membership(np.array([2, -1, 0]), 4).toarray().tolist() == [[0, 0, 1], [0] * 3, [1, 0, 0], [0] * 3]
+
+
+def test_contingency_counts_the_documents_both_sides_label():
+    first, second = np.array([0, 0, 1, -1, 1]), np.array([1, 1, 0, 0, -1])
+    assert contingency(first, second).tolist() == [[0, 2], [1, 0]]
+    assert contingency(first, second, np.arange(5.0)).tolist() == [[0, 1], [2, 0]]
+
+
+def test_renumbering_closes_gaps_and_puts_the_largest_first():
+    assert renumber(np.array([2, 5, -1, 5])).tolist() == [1, 0, -1, 0]
+
+
+@pytest.mark.parametrize("kind", [np.array, csr_array])
+@pytest.mark.parametrize(("order", "norm"), [(1, 7), (2, 5)])
+def test_rows_are_normalised_in_a_copy(kind, order, norm):
+    matrix = kind(np.array([[3, 4], [0, 0]], np.float32))
+    np.testing.assert_allclose(dense(normalise_rows(matrix, order)), [[3 / norm, 4 / norm], [0, 0]], 1e-6)
+    assert dense(matrix).tolist() == [[3, 4], [0, 0]]
+
+
+def test_the_best_match_is_as_good_as_the_hungarian_method():
+    random = np.random.default_rng(0)
+    for _ in range(50):
+        scores = random.integers(0, 5, random.integers(1, 8, 2)).astype(float)
+        assert scores[best_match(scores)].sum() == scores[linear_sum_assignment(scores, maximize=True)].sum()
+
+
+def test_the_ensemble_loads_without_the_slow_libraries():
+    modules = ", ".join(f"mailsort.clustering.{name}" for name in ("metamapping", "voting", "hierarchy"))
+    code = f"import sys, {modules}; print(sorted({{'sklearn', 'scipy.optimize'}} & set(sys.modules)))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
