@@ -82,7 +82,7 @@ def normalise_rows(matrix: Floats | Sparse, order: int = 2) -> Floats | Sparse:
 
 
 def best_match(scores: Floats) -> tuple[Labels, Labels]:
-    """The rows and columns of the one-to-one match with the highest total, scores rounded to whole numbers."""
+    """Rows and columns of the one-to-one match with the highest total. Scores are rounded to integers."""
     # Much quicker to import than scipy.optimize. It reads 0 as "no edge", hence the added 1.
     from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 

@@ -36,7 +36,7 @@ class Tree:
         return sorted(found)
 
     def nodes(self, k: int) -> list[int]:
-        """The `k` nodes left by taking back the last merges. There is at least one, and at most every leaf."""
+        """The `k` nodes left by taking back the last merges: at least one, and at most every leaf."""
         done = self.merges[: max(0, self.leaf_count - k)]
         return sorted(set(range(self.leaf_count + len(done))).difference(*done))
 

@@ -50,19 +50,19 @@ def map_by_overlap(labels: Labels, weights: Floats | None = None) -> Labels:
 
 
 def map_by_purity(labels: Labels, weights: Floats | None = None) -> Labels:
-    """Method B: repeatedly take the purest cluster, with the combination that overlaps it most."""
+    """Method B: repeatedly take the purest cluster, with the combination that overlaps it most.
+
+    Purity compares members with equally many clusters. The others are then placed by overlap.
+    """
     mapping = _Mapping(labels, weights)
-    voters = [member for member in mapping.members if member == 0 or mapping.sizes[member].any()]
+    voters = mapping.peers
     complete = (mapping.tuples[voters] != UNASSIGNED).all(axis=0)
     tuples, shared = mapping.tuples[voters][:, complete], mapping.weights[complete]
     summed_sizes = sum(mapping.sizes[member][row] for member, row in zip(voters, tuples, strict=True))
     overlaps = ratio(shared, summed_sizes - shared)
-    remaining = np.array([np.count_nonzero(mapping.sizes[member]) for member in voters], dtype=np.float64)
+    remaining = float(len(mapping.meta_labels))
     while overlaps.any():
-        purities = [
-            purity(row, overlaps, remaining.prod() / count)
-            for row, count in zip(tuples, remaining, strict=True)
-        ]
+        purities = [purity(row, overlaps, remaining ** (len(voters) - 1)) for row in tuples]
         purest = int(np.argmax([values.max() for values in purities]))
         chosen = tuples[:, np.argmax(overlaps * (tuples[purest] == purities[purest].argmax()))]
         for member, cluster in zip(voters, chosen, strict=True):
@@ -139,6 +139,7 @@ class _Mapping:
         self.targets = [np.full(len(sizes), UNASSIGNED) for sizes in self.sizes]
         self.targets[0] = np.arange(len(self.sizes[0]))
         self.meta_labels = np.flatnonzero(self.sizes[0])
+        self.peers = [m for m in self.members if np.count_nonzero(self.sizes[m]) == len(self.meta_labels)]
 
     def complete(self) -> None:
         for member in self.members[1:]:
@@ -169,10 +170,14 @@ class _Mapping:
             targets[waiting] = np.where(shared.any(axis=1), shared.argmax(axis=1), UNASSIGNED)
 
     def _by_meta_label(self, member: int, tables: dict[tuple[int, int], Floats]) -> Floats:
-        """The member's clusters x meta labels: `tables` summed over the clusters the others have mapped."""
+        """The member's clusters x meta labels: `tables` summed over the clusters already mapped.
+
+        Only the peers count, which have as many clusters as there are meta labels: a coarser member's
+        cluster spans several of them, and would draw them all to one.
+        """
         every_label = np.arange(len(self.sizes[0]))
         total = np.zeros((len(self.sizes[member]), len(every_label)))
-        for other in self.members:
+        for other in self.peers:
             if other != member:
                 total += tables[member, other] @ (self.targets[other][:, None] == every_label)
         return total
