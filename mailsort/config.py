@@ -12,6 +12,18 @@ from mailsort.errors import MailsortError
 
 Text = Annotated[str, msgspec.Meta(min_length=1)]
 
+LAYOUTS = {
+    "nested": "INBOX/Kid (mbsync Verbatim, OfflineIMAP sep = /, Dovecot LAYOUT=fs, mutt, aerc)",
+    "dotted": "INBOX.Kid (OfflineIMAP, mbsync Flatten .)",
+    "flat": "Kid, beside INBOX (mbsync without SubFolders)",
+    "legacy": "INBOX/.Kid (mbsync Legacy)",
+    "maildir++": ".INBOX.Kid (Dovecot)",
+    "maildir++-flat": ".Kid (Dovecot with the prefix INBOX., Courier)",
+    "maildir++-mbsync": "..Kid (mbsync Maildir++, Evolution)",
+    "kmail": ".inbox.directory/Kid (KMail)",
+}
+"""Each value of `layout`, with the directory that it gives to a new folder in INBOX."""
+
 
 class Rule(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Pins the mail of one sender, domain or list to a folder."""
@@ -35,6 +47,10 @@ class Config(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     keep_misc: bool = False
     precision: Annotated[float, msgspec.Meta(ge=0.5, le=1)] = 0.95
     rules: tuple[Rule, ...] = ()
+
+    def __post_init__(self) -> None:
+        if self.layout is not None and self.layout not in LAYOUTS:
+            raise ValueError(f"`layout`: {self.layout!r} is not one of {', '.join(LAYOUTS)}")
 
 
 def load_config(path: Path) -> Config:

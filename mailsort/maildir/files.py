@@ -1,13 +1,21 @@
-"""The message files of one folder."""
+"""The message files of one folder, and what their names mean."""
 
 import os
 import re
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import msgspec
 
+from mailsort.errors import MailsortError
+
 SIDES = ("new", "cur")
-_INFO = re.compile(r"[:;!]2,([A-Za-z]*)$")
+# The delimiter is usually a colon, but mbsync and neomutt let the user choose it.
+INFO = re.compile(r"[^A-Za-z0-9]2,([A-Za-z]*)(?:,.*)?\Z")
+_ANNOTATIONS = re.compile(r",(?:U|FMD5|S|W)=\w+")
+_LISTINGS = 3
 
 
 class MailFile(msgspec.Struct, frozen=True, gc=False):
@@ -27,8 +35,7 @@ class MailFile(msgspec.Struct, frozen=True, gc=False):
 
     @property
     def flags(self) -> str:
-        info = _INFO.search(self.name)
-        return info[1] if info else ""
+        return flags_of(self.name)
 
     @property
     def flagged(self) -> bool:
@@ -39,18 +46,82 @@ class MailFile(msgspec.Struct, frozen=True, gc=False):
         return "S" not in self.flags
 
 
-def list_mail(folder: Path) -> list[MailFile]:
-    """The regular files in a folder's `new` and `cur`."""
-    directory = str(folder)
-    files = []
+def flags_of(name: str) -> str:
+    info = INFO.search(name)
+    return info[1] if info else ""
+
+
+def unique_part(name: str) -> str:
+    """What is left of a file name when clients change its flags and syncers add their numbers."""
+    info = INFO.search(name)
+    base = name[: info.start()] if info else name
+    return _ANNOTATIONS.sub("", base) if "=" in base else base
+
+
+def is_directory(path: str | Path) -> bool:
+    """A link to a directory does not count: it could lead out of the Maildir."""
+    try:
+        return stat.S_ISDIR(os.lstat(path).st_mode)
+    except OSError:
+        return False
+
+
+def is_folder(path: str | Path) -> bool:
+    return is_directory(f"{path}/cur")
+
+
+def open_side(folder: Path, side: str) -> int:
+    """A descriptor of a folder's `new` or `cur`, which the caller closes."""
+    return os.open(folder / side, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
+
+
+def scan_mail(folder: Path) -> Iterator[tuple[str, os.DirEntry[str]]]:
+    """The side and entry of each regular file. `new` comes first, as clients move mail from there."""
     for side in SIDES:
-        with os.scandir(folder / side) as entries:
-            for entry in entries:
-                if not entry.name.startswith(".") and entry.is_file(follow_symlinks=False):
-                    status = entry.stat(follow_symlinks=False)
-                    files.append(
-                        MailFile(
-                            directory, side, entry.name, status.st_size, status.st_mtime_ns, status.st_ino
-                        )
-                    )
-    return files
+        if is_directory(folder / side):
+            with _scanning(folder, side) as entries:
+                for entry in entries:
+                    if entry.name[0] != "." and entry.is_file(follow_symlinks=False):
+                        yield side, entry
+
+
+@contextmanager
+def _scanning(folder: Path, side: str) -> Iterator[Iterator[os.DirEntry[str]]]:
+    try:
+        descriptor = open_side(folder, side)
+    except OSError as error:
+        raise MailsortError(
+            f"Cannot read {folder / side}: {error.strerror}.", "Run mailsort as the owner of the Maildir."
+        ) from error
+    try:
+        with os.scandir(descriptor) as entries:
+            yield entries
+    finally:
+        os.close(descriptor)
+
+
+def list_mail(folder: Path) -> list[MailFile]:
+    """The regular files in a folder's `new` and `cur`, each once even while a client renames them."""
+    directory = str(folder)
+    files: dict[int | tuple[int, str], MailFile] = {}
+    for _ in range(_LISTINGS):
+        before, files = _change_times(folder), {}
+        for side, entry in scan_mail(folder):
+            try:
+                status = entry.stat(follow_symlinks=False)
+            except FileNotFoundError:
+                continue
+            inode = status.st_ino
+            file = MailFile(directory, side, entry.name, status.st_size, status.st_mtime_ns, inode)
+            # An inode met twice is one file that was renamed, or hard links that are two messages.
+            if inode in files and unique_part(files[inode].name) != unique_part(file.name):
+                files[inode, unique_part(file.name)] = file
+            else:
+                files[inode] = file
+        if _change_times(folder) == before:
+            break
+    return list(files.values())
+
+
+def _change_times(folder: Path) -> list[int]:
+    return [os.lstat(folder / side).st_mtime_ns for side in SIDES if is_directory(folder / side)]

@@ -1,0 +1,192 @@
+"""What mbsync will do with a move."""
+
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from mailsort.maildir.files import is_folder
+from mailsort.maildir.layouts import Layout, walk_folders
+from mailsort.maildir.names import INBOX
+from mailsort.maildir.syncers.locks import is_locked
+from mailsort.maildir.syncers.mbsync_config import Channel, read_mbsync_config
+from mailsort.maildir.syncers.syncer import Obstacle, Syncer, config_option, read_text, xdg_directory
+
+MARKS = (".mbsyncstate", ".uidvalidity", ".isyncuidmap.db")
+# mbsync aborts at a path of 256 bytes, and a message's name needs the rest.
+_MAX_FOLDER_PATH = 170
+_HEADER_BYTES = 1 << 18
+_PLACEHOLDER = re.compile(rb"^subject:\s*\[placeholder\]", re.IGNORECASE | re.MULTILINE)
+_BLANK_LINE = re.compile(rb"\n\r?\n")
+_VALIDITY = re.compile(r"^(?:Far|Master)UidValidity (\d+)\n(?:Near|Slave)UidValidity (\d+)$", re.MULTILINE)
+
+
+class Mbsync(Syncer):
+    name = "mbsync"
+
+    def __init__(
+        self, layout: Layout, config_path: Path | None = None, channels: Sequence[Channel] = ()
+    ) -> None:
+        super().__init__(layout)
+        self.config_path, self.channels = config_path, channels
+        self.keeps_arrival_dates = bool(channels) and all(channel.copies_dates for channel in channels)
+        self._matching: dict[Path, list[Channel]] = {}
+
+    def covers(self, folder: Path) -> bool:
+        return not self.channels or bool(self._channels_of(folder)) or has_marks(folder)
+
+    def has_synced(self, folder: Path) -> bool:
+        # A folder that was removed and made again has another number than its old state file.
+        validity = read_text(folder / ".uidvalidity").partition("\n")[0]
+        for path in self.state_files(folder):
+            known = _VALIDITY.search(read_text(path, 512))
+            if known and (known[2] == validity or (folder / ".isyncuidmap.db").exists()):
+                return True
+        return False
+
+    def state_files(self, folder: Path) -> list[Path]:
+        return self._state_files(folder, "")
+
+    def misconfiguration(self, source: Path, target: Path) -> Obstacle | None:
+        box = self._box(target)
+        if len(os.fsencode(target)) > _MAX_FOLDER_PATH:
+            return Obstacle(f"The path of {box} is too long for mbsync.", "Choose a shorter name.", (), True)
+        if not self.channels:
+            return None
+        own = self._channels_of(source) or self.channels
+        servers = {channel.far_store for channel in own}
+        channels = [channel for channel in self._channels_of(target) if channel.far_store in servers]
+        synced = self.has_synced(target)
+        listed = synced or self._is_listed(target, channels)
+        if listed and any(channel.uploads and (channel.creates or synced) for channel in channels):
+            return None
+        channel = (channels or own)[0]
+        lines = []
+        if not (channels and listed):
+            if not channel.patterns or not box.startswith(channel.near_box):
+                return self._missing_channel(channel, box)
+            lines.append(f'Patterns "{box.removeprefix(channel.near_box)}"')
+        if not (channel.creates or synced):
+            lines.append("Create Both")
+        if not channel.uploads:
+            lines.append("Sync All")
+        advice = f"In {self.config_path}, end Channel {channel.name} with these lines"
+        if not (channel.creates and channel.uploads):
+            advice += ", in place of any that set the same option"
+        return Obstacle(f"mbsync would not upload mail in {box}.", f"{advice}:", tuple(lines), True)
+
+    def _missing_channel(self, like: Channel, box: str) -> Obstacle:
+        """Patterns would turn the one box of a channel into a prefix, so a second channel is needed."""
+        lines = [
+            f"Channel {like.name}-{re.sub('[^A-Za-z0-9]+', '-', box)}",
+            f"Far :{like.far_store}:",
+            f"Near :{like.near_store}:",
+            f'Patterns "{box}"',
+            "Create Both",
+            "Sync All",
+            *(["Expunge Both"] if like.expunges else []),
+            *(["CopyArrivalDate yes"] if like.copies_dates else []),
+            *(["SyncState *"] if like.own_state == "*" else []),
+        ]
+        advice = f"Add this channel to {self.config_path}, after an empty line, and sync it with the others:"
+        return Obstacle(f"mbsync would not upload mail in {box}.", advice, tuple(lines), True)
+
+    def _is_listed(self, folder: Path, channels: Sequence[Channel]) -> bool:
+        """A wildcard does not reach into an Inbox that lies outside Path."""
+        inbox = self.layout.inbox
+        if inbox.is_relative_to(self.layout.base) or inbox not in folder.parents:
+            return True
+        return any(
+            (c.near_box + pattern).startswith(INBOX) for c in channels for pattern in c.patterns or [""]
+        )
+
+    def refusal(self, target: Path, path: str) -> str | None:
+        descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK | os.O_NOFOLLOW)
+        try:
+            start, size = os.read(descriptor, _HEADER_BYTES), os.fstat(descriptor).st_size
+        finally:
+            os.close(descriptor)
+        blank = _BLANK_LINE.search(start)
+        if _PLACEHOLDER.search(start, 0, blank.start() if blank else len(start)):
+            return "only mbsync's placeholder for a large message"
+        if any(0 < channel.max_upload < size for channel in self._channels_of(target)):
+            return "larger than mbsync's MaxSize lets it upload"
+        return None
+
+    def is_running(self, folders: Sequence[Path]) -> bool:
+        everywhere = {*folders, *walk_folders(self.layout.base, 2)}
+        locks = {folder / ".mbsyncstate.lock" for folder in everywhere}
+        locks.update(lock for folder in folders for lock in self._state_files(folder, ".lock"))
+        for channel in self.channels:
+            for start in self._state_prefixes(channel):
+                locks.update(path for path in _starting_with(start) if path.suffix == ".lock")
+        return any(map(is_locked, locks))
+
+    def notes(self, source: Path) -> list[str]:
+        channels, notes = self._channels_of(source), []
+        if not all(channel.expunges for channel in channels):
+            notes.append("Without `Expunge Both`, the old copies stay on the server, marked as deleted.")
+        if any(channel.keeps_trash for channel in channels):
+            notes.append("mbsync's `Trash` setting will put a copy of each moved message in the trash.")
+        return notes
+
+    def _box(self, folder: Path) -> str:
+        return "/".join(self.layout.levels(folder))
+
+    def _channels_of(self, folder: Path) -> list[Channel]:
+        if folder not in self._matching:
+            levels = self.layout.levels(folder)
+            # A directory that is spelled for another layout is invisible to mbsync.
+            boxes = ["/".join(levels)] if self.layout.path(levels) == folder else []
+            self._matching[folder] = [
+                channel
+                for channel in self.channels
+                if any(map(channel.matches, boxes))
+                or (not channel.patterns and self.layout.path((channel.near_box or INBOX,)) == folder)
+            ]
+        return self._matching[folder]
+
+    def _state_prefixes(self, channel: Channel | None) -> list[str]:
+        chosen = channel and (channel.own_state or channel.shared_state)
+        if chosen:
+            return [] if chosen == "*" else [chosen]
+        return [f"{Path.home()}/.mbsync/", f"{xdg_directory('XDG_STATE_HOME', '.local/state')}/isync/"]
+
+    def _state_files(self, folder: Path, suffix: str) -> list[Path]:
+        found = [folder / f".mbsyncstate{suffix}"]
+        channels: Sequence[Channel | None] = self._channels_of(folder) if self.channels else [None]
+        for channel in channels:
+            box = (channel.near_box if channel and not channel.patterns else "") or self._box(folder)
+            box = box.replace("/", self.layout.separator if self.layout.style == "dotted" else "!") + suffix
+            stores = (
+                (re.escape(channel.far_store), re.escape(channel.near_store)) if channel else (".+", ".+")
+            )
+            for start in self._state_prefixes(channel):
+                if channel and channel.own_state:
+                    found.append(Path(start + box))
+                    continue
+                name = re.compile(rf"{re.escape(start)}(\W){stores[0]}\1.*_\1{stores[1]}\1{re.escape(box)}")
+                found += [path for path in _starting_with(start) if name.fullmatch(str(path))]
+        # Without a configuration, a state file of that name may be another account's.
+        return [path for path in found if path.exists() and (self.channels or is_folder(folder))]
+
+
+def _starting_with(start: str) -> list[Path]:
+    directory, prefix = os.path.split(start)
+    names = os.listdir(directory) if os.path.isdir(directory) else []
+    return [Path(directory, name) for name in names if name.startswith(prefix)]
+
+
+def has_marks(folder: Path) -> bool:
+    return any(os.path.lexists(folder / mark) for mark in MARKS)
+
+
+def configured_mbsync(sync_command: Sequence[str]) -> list[Syncer]:
+    """One syncer for each local store in the user's configuration."""
+    paths = config_option(sync_command, "mbsync")
+    paths += [xdg_directory("XDG_CONFIG_HOME", ".config") / "isyncrc", Path.home() / ".mbsyncrc"]
+    return [
+        Mbsync(layout, path, channels)
+        for path in paths
+        for layout, channels in read_mbsync_config(path).items()
+    ]

@@ -1,0 +1,101 @@
+"""The questions that must be answered before mail moves in a synced tree."""
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+
+from mailsort.maildir.layouts import Layout
+
+NO_CONFIG_ADVICE = (
+    "mailsort found no {name} configuration for this Maildir. If {name} is run with -c, put that command "
+    "in `sync_command` in mailsort's config file. If the Maildir is no longer synced, set `unsynced = true`."
+)
+
+
+class Obstacle(msgspec.Struct, frozen=True):
+    """Why mail cannot move yet."""
+
+    reason: str
+    advice: str = ""
+    lines: tuple[str, ...] = ()
+    """To be added to the syncer's configuration."""
+    needs_user: bool = False
+    """No number of syncs will clear it."""
+
+
+class Syncer(ABC):
+    """One program's view of one account."""
+
+    name: str
+    config_path: Path | None = None
+    keeps_arrival_dates = False
+
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+
+    @abstractmethod
+    def covers(self, folder: Path) -> bool:
+        """Whether a message that leaves `folder` might be deleted from the server."""
+
+    @abstractmethod
+    def has_synced(self, folder: Path) -> bool:
+        """Whether the syncer's own state proves that the server has `folder`."""
+
+    @abstractmethod
+    def state_files(self, folder: Path) -> list[Path]:
+        """The existing files in which the syncer remembers `folder`."""
+
+    @abstractmethod
+    def misconfiguration(self, source: Path, target: Path) -> Obstacle | None:
+        """What in the configuration keeps mail in `target` from reaching the server of `source`."""
+
+    @abstractmethod
+    def refusal(self, target: Path, path: str) -> str | None:
+        """Why the message at `path` would not reach the server whole from `target`. May raise OSError."""
+
+    @abstractmethod
+    def is_running(self, folders: Sequence[Path]) -> bool:
+        """Whether a sync is at work on this account, or at least on `folders`."""
+
+    @abstractmethod
+    def notes(self, source: Path) -> list[str]:
+        """Side effects of moving mail out of `source` that lose nothing."""
+
+    def obstacle(self, source: Path, target: Path, name: str) -> Obstacle | None:
+        """What stands in the way of moving mail to `target`, which the user knows as `name`."""
+        if not self.covers(source):
+            return None
+        if found := self.misconfiguration(source, target):
+            return found
+        if self.has_synced(target):
+            return None
+        advice = f"Run {self.name}." if self.config_path else NO_CONFIG_ADVICE.format(name=self.name)
+        return Obstacle(f"{self.name} has not synced {name} yet.", advice)
+
+
+def config_option(command: Sequence[str], *programs: str) -> list[Path]:
+    """The file that `command` names with `-c`, if it runs one of `programs`."""
+    if not any(os.path.basename(word) in programs for word in command):
+        return []
+    for word, following in zip(command, [*command[1:], ""], strict=True):
+        if word in ("-c", "--config"):
+            return [Path(os.path.expanduser(following))]
+        if word.startswith(("-c", "--config=")):
+            return [Path(os.path.expanduser(word.removeprefix("--config=").removeprefix("-c")))]
+    return []
+
+
+def xdg_directory(variable: str, default: str) -> Path:
+    return Path(os.environ.get(variable) or Path.home() / default)
+
+
+def read_text(path: Path, limit: int = 1 << 22) -> str:
+    """The start of another program's file, or "" if it is not there to be read."""
+    try:
+        with open(os.open(path, os.O_RDONLY | os.O_NONBLOCK), "rb") as file:
+            return (file.read(limit) or b"").decode("utf-8-sig", "surrogateescape")
+    except OSError:
+        return ""

@@ -1,0 +1,106 @@
+"""One Maildir with its settings and state: what every use case starts from."""
+
+import os
+import sqlite3
+from contextlib import AbstractContextManager
+from pathlib import Path
+
+import msgspec
+
+from mailsort import locations
+from mailsort.config import LAYOUTS, Config, load_config
+from mailsort.errors import MailsortError
+from mailsort.maildir.accounts import account_root, configured_syncers, find_accounts
+from mailsort.maildir.layouts import LayoutUnknownError, walk_folders
+from mailsort.maildir.syncers.syncer import read_text
+from mailsort.maildir.tree import Tree
+from mailsort.store.database import open_state
+
+__all__ = [
+    "LayoutUnknownError",
+    "Mailbox",
+    "NoMaildirError",
+    "open_mailbox",
+    "remember_layout",
+    "remember_maildir",
+]
+
+_SEARCH_DEPTH = 3
+
+
+class NoMaildirError(MailsortError):
+    """Front ends catch this, ask for a path and call `remember_maildir`."""
+
+
+class Mailbox(msgspec.Struct, frozen=True):
+    root: Path
+    config: Config
+    tree: Tree
+    cache_path: Path
+    state_path: Path
+
+    def state(self) -> AbstractContextManager[sqlite3.Connection]:
+        """A new connection, so any thread or process can ask for one. Leaving the block commits."""
+        return open_state(self.state_path)
+
+    def refreshed(self) -> "Mailbox":
+        """The same Maildir, by what the syncers' configuration says now."""
+        return _open(self.root, self.config)
+
+
+def open_mailbox(maildir: Path | None = None) -> Mailbox:
+    """The given Maildir, else $MAILDIR, the one in the config file, ~/Maildir or ~/Mail.
+
+    A layout that cannot be told is no error yet. Making a folder then raises LayoutUnknownError.
+    """
+    config = load_config(locations.config_file())
+    named = maildir or os.environ.get("MAILDIR") or config.maildir
+    candidates = [_absolute(path) for path in ([named] if named else ["~/Maildir", "~/Mail"])]
+    root = next((path for path in candidates if any(walk_folders(path, _SEARCH_DEPTH))), None)
+    if root is None:
+        raise NoMaildirError(
+            f"There is no Maildir at {' or '.join(map(str, candidates))}.",
+            "Name yours with --maildir PATH, or try `mailsort demo`.",
+        )
+    syncers = configured_syncers(config.sync_command)
+    root = account_root(root, syncers)
+    if config.maildir and account_root(_absolute(config.maildir), syncers) != root:
+        # These describe the Maildir of the config file, and could do harm to another.
+        config = msgspec.structs.replace(config, layout=None, unsynced=False, sync_command=(), after_move=())
+    return _open(root, config)
+
+
+def remember_layout(mailbox: Mailbox, layout: str) -> Mailbox:
+    """Keeps the user's answer to a LayoutUnknownError, for this Maildir alone."""
+    path = _layout_file(mailbox.root)
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    path.write_text(layout, encoding="utf-8")
+    return mailbox.refreshed()
+
+
+def remember_maildir(maildir: Path) -> Mailbox:
+    """Opens `maildir` and, unless the config file names one already, makes it the default."""
+    mailbox = open_mailbox(maildir)
+    if mailbox.config.maildir is None:
+        path = locations.config_file()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        # A JSON string is a TOML string too, and a key at the very top is outside every table.
+        setting = f"maildir = {msgspec.json.encode(str(mailbox.root)).decode()}\n"
+        path.write_text(setting + read_text(path), encoding="utf-8")
+    return mailbox
+
+
+def _open(root: Path, config: Config) -> Mailbox:
+    answer = read_text(_layout_file(root))
+    style = config.layout or (answer if answer in LAYOUTS else None)
+    accounts = find_accounts(root, configured_syncers(config.sync_command), style)
+    tree = Tree(root, accounts, unsynced=config.unsynced)
+    return Mailbox(root, config, tree, locations.cache_file(root), locations.state_file(root))
+
+
+def _absolute(path: str | Path) -> Path:
+    return Path(os.path.realpath(os.path.expanduser(path)))
+
+
+def _layout_file(root: Path) -> Path:
+    return locations.state_file(root).with_name("layout")

@@ -1,0 +1,144 @@
+"""Which messages go where: a plain value, and its form as a JSON file that people can edit."""
+
+import json
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+
+from mailsort.errors import MailsortError
+from mailsort.maildir.files import SIDES, MailFile
+from mailsort.maildir.tree import Tree
+
+REORGANIZE = "reorganize"
+FILING = "filing"
+UNDO = "undo"
+_FORMAT = 1
+_MAX_FILE_BYTES = 1 << 30
+
+
+class PlannedMessage(msgspec.Struct, frozen=True, gc=False):
+    file: MailFile
+    """May lie in any folder of the account, not only in the plan's source."""
+    key: str
+    subject: str = ""
+    sender: str = ""
+
+
+class Destination(msgspec.Struct, frozen=True):
+    folder: str
+    """The whole name, such as `INBOX/Receipts`."""
+    messages: Sequence[PlannedMessage]
+
+
+class Plan(msgspec.Struct, frozen=True):
+    source: str
+    destinations: Sequence[Destination]
+    kind: str = REORGANIZE
+    """A FILING plan never makes a folder, and is not kept if it has to wait."""
+
+
+class _SavedMessage(msgspec.Struct, gc=False, forbid_unknown_fields=True):
+    file: str
+    key: str
+    size: int = 0
+    folder: str = ""
+    subject: str = ""
+    sender: str = ""
+
+
+class _SavedFolder(msgspec.Struct, forbid_unknown_fields=True):
+    name: str
+    messages: list[_SavedMessage]
+
+
+class _SavedPlan(msgspec.Struct, forbid_unknown_fields=True):
+    format: int
+    source: str
+    folders: list[_SavedFolder]
+    maildir: str = ""
+
+
+def save_plan(plan: Plan, tree: Tree, path: Path) -> None:
+    """Writes a message to a line, so that moving one to another folder is moving that line."""
+    encode = json.JSONEncoder(ensure_ascii=False).encode
+    directories = {message.file.directory for each in plan.destinations for message in each.messages}
+    names = {directory: tree.name_of(directory) for directory in directories}
+
+    def line(message: PlannedMessage) -> str:
+        file = message.file
+        fields = {"subject": message.subject, "sender": message.sender}
+        if names[file.directory] != plan.source:
+            fields["folder"] = names[file.directory]
+        return encode(fields | {"file": f"{file.side}/{file.name}", "key": message.key, "size": file.size})
+
+    folders = ",\n".join(
+        f'    {{"name": {encode(each.folder)}, "messages": [\n      '
+        + ",\n      ".join(map(line, each.messages))
+        + "\n    ]}"
+        for each in plan.destinations
+    )
+    head = f'"format": {_FORMAT},\n  "maildir": {encode(str(tree.root))},\n  "source": {encode(plan.source)}'
+    try:
+        # Private, as it quotes mail. The bytes of a file name that is not UTF-8 become JSON escapes.
+        descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600)
+        with open(descriptor, "w", encoding="utf-8", errors="backslashreplace") as file:
+            file.write(f'{{\n  {head},\n  "folders": [\n{folders}\n  ]\n}}\n')
+    except OSError as error:
+        raise MailsortError(f"Cannot write {path}: {error.strerror}.", "Choose another place.") from error
+
+
+def load_plan(path: Path, tree: Tree) -> Plan:
+    """A saved plan. It may have been edited, so nothing in it is trusted."""
+    saved = _read(path)
+    if saved.maildir and os.path.realpath(saved.maildir) != str(tree.root):
+        raise MailsortError(
+            f"{path} is a plan for {saved.maildir}, not for {tree.root}.", f"Add --maildir {saved.maildir}"
+        )
+    source = tree.resolve(saved.source)
+    folders = {message.folder for folder in saved.folders for message in folder.messages}
+    directories = {name: str(tree.path(tree.resolve(name) if name else source)) for name in folders}
+    irregular = {name: _irregular_files(directory) for name, directory in directories.items()}
+
+    def planned(message: _SavedMessage) -> PlannedMessage:
+        side, _, name = message.file.partition("/")
+        if (
+            side not in SIDES
+            or name[:1] in ("", ".")
+            or "/" in name
+            or "\0" in name + message.key
+            or name in irregular[message.folder]
+        ):
+            raise MailsortError(f"{path}: {message.file!r} is not a message file.", "Remove that line.")
+        file = MailFile(directories[message.folder], side, name, message.size, 0, 0)
+        return PlannedMessage(file, message.key, message.subject, message.sender)
+
+    return Plan(source, [Destination(each.name, list(map(planned, each.messages))) for each in saved.folders])
+
+
+def _read(path: Path) -> _SavedPlan:
+    advice = "Correct it, or write it again with `mailsort reorganize FOLDER --save PLAN`."
+    try:
+        if path.stat().st_size > _MAX_FILE_BYTES:
+            raise MailsortError(f"{path} is larger than the 1 GB that a plan may have.", advice)
+        saved = msgspec.convert(json.loads(path.read_bytes()), _SavedPlan)
+    except OSError as error:
+        raise MailsortError(f"Cannot read {path}: {error.strerror}.", "Check the path.") from error
+    except UnicodeError as error:
+        raise MailsortError(f"{path} is not UTF-8 text.", "Save it as UTF-8.") from error
+    except (ValueError, RecursionError, msgspec.ValidationError) as error:
+        raise MailsortError(f"{path} is not a valid plan: {error}.", advice) from error
+    if saved.format != _FORMAT:
+        raise MailsortError(f"{path} has format {saved.format}, but this mailsort reads {_FORMAT}.", advice)
+    return saved
+
+
+def _irregular_files(directory: str) -> set[str]:
+    """The links, pipes and directories that lie among a folder's mail."""
+    names: set[str] = set()
+    for side in SIDES:
+        if os.path.isdir(f"{directory}/{side}"):
+            with os.scandir(f"{directory}/{side}") as entries:
+                names.update(entry.name for entry in entries if not entry.is_file(follow_symlinks=False))
+    return names
