@@ -4,7 +4,7 @@ from typing import Any, TypeAlias, overload
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 
 Labels: TypeAlias = NDArray[np.integer[Any]]
 Floats: TypeAlias = NDArray[np.floating[Any]]
@@ -57,13 +57,20 @@ def ratio(numerator: Floats | float, denominator: Floats | float) -> Floats:
     return np.asarray(numerator / np.where(denominator == 0, np.inf, denominator))
 
 
-def dense(matrix: Floats | Sparse) -> Floats:
-    return matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
+def dense(matrix: object) -> Floats:
+    """A product of dense or sparse matrices as a dense one."""
+    return np.asarray(matrix.toarray() if isinstance(matrix, csr_array | csc_array) else matrix)
+
+
+def squared_lengths(matrix: Floats | Sparse) -> Floats:
+    squares = matrix**2 if isinstance(matrix, np.ndarray) else matrix.power(2)
+    return np.asarray(squares.sum(axis=1))
 
 
 def presence(counts: Sparse) -> Sparse:
     """1 where a document holds a term."""
-    return (counts > 0).astype(np.float32)
+    held: Sparse = (counts > 0).astype(np.float32)
+    return held
 
 
 @overload

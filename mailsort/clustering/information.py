@@ -31,7 +31,10 @@ def over_represented(frequencies: Sparse, sizes: Floats) -> Sparse:
     """
     cells = frequencies.tocoo()
     both, total = cells.data.astype(np.float64), float(sizes.sum())
-    inside, holding = sizes[cells.row].astype(np.float64), np.bincount(cells.col, both)[cells.col]
+    inside, holding = (
+        sizes[cells.row].astype(np.float64),
+        frequencies.sum(axis=0, dtype=np.float64)[cells.col],
+    )
     kept = both * total > inside * holding
     scores = _two_by_two(both[kept], inside[kept], holding[kept], total)
     return csr_array((scores, (cells.row[kept], cells.col[kept])), shape=frequencies.shape)

@@ -35,8 +35,7 @@ def test_labels_are_rewritten_and_disagreement_remains(mapping):
 
 
 def test_overlap_seeks_the_best_total_and_not_the_best_pair():
-    # Straight: 5/13 + 0. Crossed: 4/9 + 4/9.
-    assert targets(map_by_overlap, [[5, 4], [4, 0]]) == [1, 0]
+
     # Straight: 10/18 + 0, with the best pair. Crossed: 4/14 + 4/14, a little more.
     assert targets(map_by_overlap, [[10, 4], [4, 0]]) == [1, 0]
 

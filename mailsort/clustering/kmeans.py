@@ -1,0 +1,87 @@
+"""k-means under cosine similarity, for sparse or dense rows. scikit-learn's is Euclidean only."""
+
+import numpy as np
+
+from mailsort.clustering.arrays import (
+    UNASSIGNED,
+    Floats,
+    Labels,
+    Mask,
+    Sparse,
+    dense,
+    membership,
+    normalise_rows,
+    squared_lengths,
+)
+from mailsort.clustering.ballot import Ballot
+
+MAX_ROUNDS = 50
+SETTLED = 0.001  # Stop once no more than this share of the documents moves in a round.
+SAMPLE_PER_CLUSTER = 20
+SAME_DIRECTION = 1e-5
+
+
+def kmeans(vectors: Floats | Sparse, k: int, seed: int) -> Ballot:
+    """k-means from the centres of a preclustering of 20 k documents.
+
+    The confidence is the similarity to the centroid. Empty rows get no label, and there are fewer than
+    `k` clusters if the rows point in fewer directions.
+    """
+    unit = normalise_rows(vectors)
+    random = np.random.default_rng(seed)
+    filled = np.flatnonzero(filled_rows(unit))
+    if not len(filled):
+        return abstention(unit.shape[0])
+    sample = unit[random.choice(filled, min(len(filled), SAMPLE_PER_CLUSTER * k), replace=False)]
+    centres = _add_centres(sample, dense(sample[:1]), k, random)
+    centres = centroids(sample, _iterate(sample, centres).labels)
+    # The sample may have missed the rarer rows of a collection that is mostly duplicates.
+    return _iterate(unit, _add_centres(unit, centres, k, random))
+
+
+def refine(vectors: Floats | Sparse, labels: Labels) -> Ballot:
+    """k-means from the centroids of an earlier clustering."""
+    unit = normalise_rows(vectors)
+    return _iterate(unit, centroids(unit, labels))
+
+
+def centroids(vectors: Floats | Sparse, labels: Labels) -> Floats:
+    """The direction of each cluster's mean, as a unit vector."""
+    return normalise_rows(dense(membership(labels) @ vectors))
+
+
+def filled_rows(vectors: Floats | Sparse) -> Mask:
+    return squared_lengths(vectors) > 0
+
+
+def abstention(count: int) -> Ballot:
+    return Ballot(np.full(count, UNASSIGNED), np.zeros(count, np.float32))
+
+
+def _add_centres(unit: Floats | Sparse, centres: Floats, k: int, random: np.random.Generator) -> Floats:
+    """Draw rows as centres until there are `k`, preferring those far from the rest (k-means++)."""
+    if len(centres) >= k:
+        return centres
+    distance = (1 - dense(unit @ centres.T).max(axis=1)).astype(np.float64) * filled_rows(unit)
+    rows = list(centres)
+    while len(rows) < k and (odds := distance * (distance > SAME_DIRECTION)).any():
+        chosen = random.choice(len(odds), p=odds / odds.sum())
+        rows.append(dense(unit[chosen : chosen + 1])[0])
+        distance = np.minimum(distance, 1 - unit @ rows[-1])
+    return np.stack(rows)
+
+
+def _iterate(unit: Floats | Sparse, centres: Floats) -> Ballot:
+    ballot, filled = abstention(unit.shape[0]), filled_rows(unit)
+    for _ in range(MAX_ROUNDS):
+        centres = centres[filled_rows(centres)]
+        if not len(centres):
+            break
+        similarity = dense(unit @ centres.T)
+        labels = np.where(filled, similarity.argmax(axis=1), UNASSIGNED)
+        moved = np.mean(labels != ballot.labels)
+        ballot = Ballot(labels, similarity.max(axis=1))
+        if moved <= SETTLED:
+            break
+        centres = centroids(unit, labels)
+    return ballot
