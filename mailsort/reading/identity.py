@@ -1,11 +1,17 @@
 """A key that finds a message again after a syncer has renamed or rewritten its file."""
 
+import re
 from hashlib import blake2b
 
 from mailsort.reading.source import Source, read_source
 
 _IDENTIFYING = (b"message-id", b"date", b"from", b"to", b"subject")
-_BODY_BYTES = 2048
+_COMPARED_BYTES = 2048
+
+# OfflineIMAP writes a message anew: it may fold headers, end lines, escape "From " and close a MIME
+# boundary in its own way.
+_IGNORED = b" \t\n>"
+_BOUNDARY_END = re.compile(rb"\n--.*--$", re.MULTILINE)
 
 
 def content_key(path: str) -> str:
@@ -13,8 +19,7 @@ def content_key(path: str) -> str:
 
 
 def key_of(source: Source) -> str:
-    # Without white space, because OfflineIMAP folds headers and ends lines in its own way.
-    blanks = b" \t\r\n"
-    headers = b"\0".join([source.headers.get(name, b"") for name in _IDENTIFYING]).translate(None, blanks)
-    body = source.body[: 4 * _BODY_BYTES].translate(None, blanks)[:_BODY_BYTES]
-    return blake2b(headers + b"\0" + body, digest_size=12).hexdigest()
+    fields = [source.headers.get(name, b"") for name in _IDENTIFYING]
+    fields.append(_BOUNDARY_END.sub(b"", source.body[: 4 * _COMPARED_BYTES]))
+    compared = b"\0".join([field.translate(None, _IGNORED)[:_COMPARED_BYTES] for field in fields])
+    return blake2b(compared, digest_size=12).hexdigest()

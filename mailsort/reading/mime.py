@@ -1,23 +1,28 @@
-"""The text and attachment names in a message's MIME structure."""
+"""The text and attachment names of a message."""
 
-import logging
 import re
-from email import message_from_bytes
-from email.message import Message as Part
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from mailparser import MailParser
-from selectolax.lexbor import LexborHTMLParser
+from mailsort.reading.html import html_to_text
+from mailsort.reading.outline import Node, structure_of
+from mailsort.reading.source import MAX_BYTES, Source, split_source
+from mailsort.reading.transfer import body_text, media_type_of, payload_of
 
-from mailsort.reading.charsets import to_text
-from mailsort.reading.source import Source
+MAX_PLAIN_BYTES = 64 * 1024
+MAX_ENCLOSED_MESSAGES = 5
+MAX_ENCLOSURE_DEPTH = 2
+MAX_STUB_CHARACTERS = 400
+"""A text alternative this short, links aside, may only say where to find the real message."""
 
-logging.getLogger("mailparser").setLevel(logging.CRITICAL)
-
-_CONTENT_HEADERS = (b"content-type", b"content-transfer-encoding", b"content-disposition")
-_BINARY_PAYLOAD = re.compile(
-    rb"(\ncontent-type:\s*(?:application|image|audio|video)/(?:.+\n){1,20}\n)(?:[A-Za-z0-9+/=]+\n)++", re.I
+_CRYPTOGRAPHIC_TYPE = re.compile(r"multipart/encrypted|application/(?:x-)?(?:pgp-|pkcs7-)")
+_MEANINGLESS_NAME = re.compile(
+    r"(?:signature|encrypted|msg|openpgp_\w+)\.asc|smime\.p7[smz]|winmail\.dat|noname(?:\.\w+)?"
+    r"|(?:att\d{5}|image\d{3}|untitled[ \w]*|outlook-\w{8})\.\w+",
+    re.IGNORECASE,
 )
+_LINK = re.compile(r"https?://\S+")
+_PLAIN_TYPES = ("text/plain", "text/enriched", "text/markdown")
 
 
 class Content(NamedTuple):
@@ -25,30 +30,73 @@ class Content(NamedTuple):
     attachments: tuple[str, ...]
 
 
-def content_of(source: Source) -> Content:
-    headers = [(name, source.headers[name]) for name in _CONTENT_HEADERS if name in source.headers]
-    if source.headers.get(b"content-type", b"text/")[:5].lower() == b"text/":
-        part = Part()
-        for name, value in headers:
-            part[name.decode()] = value.decode("latin-1")
-        part.set_payload(source.body)
-        return Content(_text_of(part), ())
-    head = b"".join(b"%s: %s\n" % header for header in headers)
-    mail = MailParser(message_from_bytes(head + b"\n" + _BINARY_PAYLOAD.sub(rb"\1", source.body)))
-    parts = [part for part in mail.message.walk() if part.get_content_disposition() != "attachment"]
-    plain = "\n".join(_text_of(part) for part in parts if part.get_content_type() == "text/plain")
-    html = (_text_of(part) for part in parts if part.get_content_type() == "text/html")
-    names = tuple(attachment["filename"] for attachment in mail.attachments)
-    return Content(plain if plain.strip() else "\n".join(html), names)
+def content_of(source: Source, depth: int = 0) -> Content:
+    media_type, _ = media_type_of(source.headers.get(b"content-type", b""))
+    if media_type == b"text/html":
+        return Content(_html_text(source), ())
+    if media_type.startswith(b"text"):
+        return Content(body_text(source, MAX_PLAIN_BYTES), ())
+    root, parts = structure_of(source)
+    if media_type.startswith(b"multipart/") and len(parts) == 1 and not _is_cryptographic(root):
+        return Content(body_text(source, MAX_PLAIN_BYTES), ())  # The boundary never appears.
+    leaves = list(_leaves(root))
+    texts = [_text_of(root, parts)]
+    names = [leaf.filename for leaf in leaves if _is_named_by_sender(leaf)]
+    enclosed = [leaf for leaf in leaves if leaf.media_type in ("message/rfc822", "message/global")]
+    for leaf in enclosed[: MAX_ENCLOSED_MESSAGES if depth < MAX_ENCLOSURE_DEPTH else 0]:
+        message = split_source(payload_of(parts[leaf.number]).replace(b"\r", b""))
+        text, attachments = content_of(message, depth + 1)
+        texts.append(f"----- Forwarded message -----\n{text}")
+        names += attachments
+    return Content("\n".join(texts), tuple(dict.fromkeys(names)))
 
 
-def _text_of(part: Part) -> str:
-    payload = part.get_payload(decode=True)
-    text = to_text(payload, part.get_content_charset()) if isinstance(payload, bytes) else ""
-    return _html_to_text(text) if part.get_content_subtype() == "html" else text
+def _text_of(node: Node, parts: list[Source]) -> str:
+    if node.disposition == "attachment" or _is_cryptographic(node):
+        return ""
+    if node.media_type in _PLAIN_TYPES:
+        return body_text(parts[node.number], MAX_PLAIN_BYTES)
+    if node.media_type == "text/html":
+        return _html_text(parts[node.number])
+    texts = (_text_of(child, parts) for child in node.children)
+    return (
+        _best_alternative(texts)
+        if node.media_type == "multipart/alternative"
+        else "\n".join(filter(None, texts))
+    )
 
 
-def _html_to_text(html: str) -> str:
-    page = LexborHTMLParser(html)
-    page.strip_tags(["head", "script", "style"])
-    return page.text(separator="\n")
+def _best_alternative(texts: Iterator[str]) -> str:
+    """The first, which is the plainest, unless it is a stub and a later one says much more."""
+    best, best_length = "", 0
+    for text in texts:
+        length = len(_LINK.sub("", text[: 10 * MAX_STUB_CHARACTERS]).strip())
+        if length > 2 * best_length:
+            best, best_length = text, length
+        if best_length > MAX_STUB_CHARACTERS:
+            break
+    return best
+
+
+def _html_text(part: Source) -> str:
+    return html_to_text(body_text(part, MAX_BYTES))
+
+
+def _leaves(node: Node) -> Iterator[Node]:
+    if _is_cryptographic(node):
+        return
+    if not node.children:
+        yield node
+    for child in node.children:
+        # The pictures of an HTML page are not what a person calls attachments.
+        is_decoration = node.media_type == "multipart/related" and child.media_type.startswith("image/")
+        if child.disposition == "attachment" or not is_decoration:
+            yield from _leaves(child)
+
+
+def _is_cryptographic(node: Node) -> bool:
+    return bool(_CRYPTOGRAPHIC_TYPE.match(node.media_type))
+
+
+def _is_named_by_sender(node: Node) -> bool:
+    return bool(node.filename) and not _MEANINGLESS_NAME.fullmatch(node.filename)

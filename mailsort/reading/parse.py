@@ -1,11 +1,13 @@
 """A message file to a `Message`."""
 
 from mailsort.reading import headers
+from mailsort.reading.dates import date_of
 from mailsort.reading.identity import key_of
 from mailsort.reading.message import Message
 from mailsort.reading.mime import content_of
 from mailsort.reading.quoting import split_quotes
 from mailsort.reading.source import read_source
+from mailsort.reading.transfer import header_text
 from mailsort.reading.words import words_of
 
 MAX_OWN_WORDS = 600
@@ -23,7 +25,7 @@ def read_message(path: str) -> Message:
     own, quoted = split_quotes(text)
     return Message(
         key=key_of(source),
-        subject=headers.text_of(raw.get(b"subject", b"")),
+        subject=header_text(raw.get(b"subject", b"")),
         sender=sender,
         sender_name=sender_name,
         recipients=headers.addresses_in(b"%s,%s" % (to, raw.get(b"cc", b""))),
@@ -31,9 +33,9 @@ def read_message(path: str) -> Message:
         list_id=list_id,
         list_name=list_name,
         automated=headers.is_automated(raw, sender),
-        message_id="".join(headers.message_ids_in(raw.get(b"message-id", b""))[:1]),
-        references=headers.message_ids_in(raw.get(b"references", b"") + raw.get(b"in-reply-to", b"")),
-        date=headers.date_of(raw.get(b"date", b"")),
+        message_id=headers.message_id_of(raw),
+        references=headers.references_of(raw),
+        date=date_of(raw),
         attachments=attachments,
         words=" ".join(words_of(own, MAX_OWN_WORDS)),
         quoted_words=" ".join(words_of(quoted, MAX_QUOTED_WORDS)),

@@ -1,19 +1,26 @@
-"""The first bytes of a message file, split into headers and body."""
+"""The part of a message file that is worth reading, split into headers and body."""
 
-import bz2
-import gzip
-import lzma
 import os
 import re
 import stat
-import zlib
+from codecs import BOM_UTF8
+from contextlib import suppress
 from typing import NamedTuple
 
 MAX_BYTES = 256 * 1024
 """Text comes before attachments, so the rest of a file says little about its topic."""
+MAX_TAIL_BYTES = 64 * 1024
+"""The end of a larger file, for the mail programs that put text after an attachment."""
+MAX_HEADER_BYTES = 8000
 
-_DECOMPRESSORS = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ\0": lzma.open}
-_HEADER = re.compile(rb"^([!-9;-~]+)[ \t]*:[ \t]*(.*(?:\n[ \t].*)*)", re.MULTILINE)
+_PACKED = (b"\x1f\x8b", b"BZh", b"\xfd7zXZ\0", b"\x28\xb5\x2f\xfd", b"Dovecot-LZ4", b"CRYPTED")
+_USEFUL_HEADER = re.compile(
+    rb"\n(from|to|cc|subject|date|message-id|references|in-reply-to|received"
+    rb"|content-(?:type|transfer-encoding|disposition)"
+    rb"|list-(?:id|post|unsubscribe)|mailing-list|feedback-id|precedence|auto-submitted)"
+    rb"[ \t]*+:[ \t]*+(.*+(?:\n[ \t].*+)*+)",
+    re.IGNORECASE,
+)
 
 
 class UnreadableMessageError(Exception):
@@ -22,30 +29,52 @@ class UnreadableMessageError(Exception):
 
 class Source(NamedTuple):
     headers: dict[bytes, bytes]
-    """The first header of each name, which is in lower case."""
+    """The first header of each useful name, which is in lower case."""
     body: bytes
 
 
 def read_source(path: str) -> Source:
-    raw = _head_of(path).removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
-    head, _, body = raw.partition(b"\n\n")
-    headers = {name.lower(): value for name, value in reversed(_HEADER.findall(head))}
-    if not headers:
+    raw = _bytes_of(path).removeprefix(BOM_UTF8).lstrip()
+    if b"\r" in raw:
+        raw = raw.replace(b"\r", b"" if raw.find(b"\n", 0, 1000) >= 0 else b"\n")
+    source = split_source(raw)
+    if not source.headers:
         raise UnreadableMessageError("it has no mail headers" if raw else "it is empty")
-    return Source(headers, body)
+    return source
 
 
-def _head_of(path: str) -> bytes:
-    with open(os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb", buffering=0) as file:
-        status = os.fstat(file.fileno())
+def split_source(raw: bytes) -> Source:
+    """Splits a message or a MIME part whose lines end in LF."""
+    head, _, body = (b"\n" + raw).partition(b"\n\n")
+    found = reversed(_USEFUL_HEADER.findall(head))
+    return Source({name.lower(): value[:MAX_HEADER_BYTES] for name, value in found}, body)
+
+
+def _bytes_of(path: str) -> bytes:
+    # The flags keep a symlink from leading out of the Maildir, and a FIFO from blocking.
+    descriptor = os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
+    try:
+        status = os.fstat(descriptor)
         if not stat.S_ISREG(status.st_mode):
             raise UnreadableMessageError("it is not a regular file")
-        head = file.read(min(status.st_size, MAX_BYTES))
-        for magic, decompress in _DECOMPRESSORS.items():
-            if head.startswith(magic):
-                file.seek(0)
-                try:
-                    return decompress(file).read(MAX_BYTES)
-                except (EOFError, zlib.error, lzma.LZMAError) as error:
-                    raise UnreadableMessageError("its compressed data is damaged") from error
-        return head
+        head = os.read(descriptor, min(status.st_size, MAX_BYTES))
+        if head.startswith(_PACKED):
+            return _unpack(descriptor)
+        if status.st_size <= MAX_BYTES:
+            return head
+        tail_start = max(MAX_BYTES, status.st_size - MAX_TAIL_BYTES)
+        return head + os.pread(descriptor, MAX_TAIL_BYTES, tail_start)
+    finally:
+        os.close(descriptor)
+
+
+def _unpack(descriptor: int) -> bytes:
+    from mailsort.reading import compression  # Five libraries that most mailboxes never need.
+
+    packed = os.pread(descriptor, compression.MAX_PACKED_BYTES, 0)
+    if packed.startswith(b"CRYPTED"):
+        raise UnreadableMessageError("Dovecot has encrypted it on disk")
+    with suppress(*compression.ERRORS):
+        if unpacked := compression.decompress(packed, MAX_BYTES + MAX_TAIL_BYTES):
+            return unpacked
+    raise UnreadableMessageError("its compressed data is damaged")

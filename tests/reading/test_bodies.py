@@ -1,0 +1,163 @@
+import pytest
+
+from mailsort.reading.mime import MAX_PLAIN_BYTES
+from mailsort.reading.parse import read_text
+from mailsort.reading.words import words_of
+from tests.reading.samples import (
+    HEAD,
+    MIXED,
+    PLAIN,
+    attachment,
+    encoded_part,
+    multipart,
+    part,
+    read,
+    read_body,
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "codec", "label"),
+    [
+        ("Schöne Grüße aus München", "latin-1", ""),
+        ("Schöne Grüße aus München", "utf-8", "us-ascii"),
+        ("It’s “only” 5 €", "cp1252", "ISO-8859-1"),
+        ("朱镕基的会议通知", "gbk", "gb2312"),
+        ("会議のお知らせ", "iso2022_jp", "iso-2022-jp"),
+        ("会議のお知らせ", "iso2022_jp", ""),
+        ("会議①のお知らせ", "cp932", "shift_jis"),
+        ("회의 안내 똠", "cp949", "euc-kr"),
+        ("회의 안내", "iso2022_kr", "iso-2022-kr"),
+        ("會議通知", "big5", "big5"),
+        ("Привет, как дела", "koi8-r", "x-unknown"),
+        ("Grüße\nNoor", "utf-16", "utf-16"),
+        ("Grüße", "utf-16-be", "UTF-16BE"),
+        ("Grüße", "utf-7", "utf-7"),
+    ],
+)
+def test_charsets(text, codec, label):
+    raw = HEAD + encoded_part(f'text/plain; charset="{label}"', text.encode(codec))
+    assert read(raw, read_text) == text
+
+
+def test_one_bad_byte_or_our_own_cut_spoils_nothing_else():
+    assert read_body("Grüße ".encode() + b"\xff" + " Köln".encode()).words == "grüße köln"
+    for content_type in "text/plain; charset=utf-8", "text/plain":
+        assert read_body("x" + "ü" * MAX_PLAIN_BYTES, content_type).words.startswith("xüü")
+
+
+def test_half_a_surrogate_pair_does_not_reach_a_message():
+    assert read(b"Subject: =?utf-7?q?a+2AA-b?=").subject == "a?b"
+
+
+@pytest.mark.parametrize("body", ["d2F0ZXIgcGxvdA", "d2F0 ZXIg\n!cGxvdA==\n", "d2F0ZXIgcGxvdCAgd"])
+def test_broken_base64(body):
+    assert read(HEAD + part("text/plain", body, "Content-Transfer-Encoding: Base64")).words == "water plot"
+
+
+def test_flowed_lines_are_joined_within_a_quote_level():
+    raw = HEAD + part("text/plain; format=flowed; DelSp=Yes", "> green \n> house  \nwheel \nbarrow\n-- \nAda")
+    assert read(raw, read_text) == "> greenhouse \nwheelbarrow\n-- \nAda"
+
+
+def test_alternatives_count_once_and_attachments_by_name():
+    message = read(MIXED)
+    assert (message.words, message.attachments) == ("the rota", ("rota.pdf",))
+
+
+def test_a_stub_or_a_list_footer_does_not_hide_the_html():
+    page = part("text/html", "<p>Seed potatoes are back in stock, and onion sets arrive next week.</p>")
+    stub = part("text/plain", "View this in your browser https://example.com/" + "x" * 500)
+    assert read(HEAD + multipart("alternative", stub, page)).words.startswith("seed potatoes")
+    assert read(HEAD + multipart("mixed", page, part("text/plain", "Plots"))).words.startswith(
+        "seed potatoes"
+    )
+
+
+@pytest.mark.parametrize(
+    "parameter",
+    [
+        "filename*=utf-8''Gr%C3%BC%C3%9Fe.pdf",
+        "filename*0*=iso-8859-1'de'Gr%FC;\n filename*1*=%DFe.pdf",
+        'filename="=?utf-8?q?Gr=C3?= =?utf-8?q?=BC=C3=9Fe.pdf?="',
+        'filename="Grüße.pdf"',
+    ],
+)
+def test_file_names(parameter):
+    named = part("application/pdf", "", f"Content-Disposition: attachment; {parameter}")
+    assert read(HEAD + multipart("mixed", named)).attachments == ("Grüße.pdf",)
+
+
+def test_signatures_pictures_and_nameless_parts_are_not_attachments():
+    page = multipart("related", part("text/html", "Hello"), part("image/png; name=logo.png", ""))
+    nameless = [
+        part("image/png", "", "Content-ID: <a@b>"),
+        part("text/csv", "", "Content-Disposition: attachment"),
+    ]
+    signature = part("application/pkcs7-signature; name=smime.p7s", "")
+    mixed = multipart("mixed", page, *nameless, attachment("signature.asc"))
+    message = read(HEAD + multipart("signed", mixed, signature))
+    assert (message.words, message.attachments) == ("hello", ())
+
+
+ARMOUR = "-----BEGIN PGP MESSAGE-----\n\nhQEMA1\n-----END PGP MESSAGE-----\n"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        multipart("encrypted", part("application/pgp-encrypted", "Version: 1"), attachment("secret.gpg")),
+        encoded_part("application/pkcs7-mime; name=smime.p7m", b"secret"),
+        part("text/plain", ARMOUR),
+    ],
+)
+def test_encrypted_mail_gives_only_its_headers(body):
+    message = read(HEAD + body)
+    assert (message.subject, message.words, message.attachments) == ("Allotment rota", "", ())
+
+
+def test_an_enclosed_message_is_a_quote():
+    message = read(HEAD + multipart("mixed", part("text/plain", "See this"), part("message/rfc822", PLAIN)))
+    assert message.words == "see this"
+    assert message.quoted_words.startswith("could you water")
+
+
+def test_text_and_names_after_a_large_attachment_are_found():
+    parts = attachment("survey.pdf", 2_000_000), part("text/plain", "The survey"), attachment("map.pdf")
+    message = read(HEAD + multipart("mixed", *parts))
+    assert (message.words, message.attachments) == ("the survey", ("survey.pdf", "map.pdf"))
+
+
+def test_a_boundary_that_never_appears_leaves_plain_text():
+    assert read_body("Just text", "multipart/mixed; boundary=gone").words == "just text"
+
+
+def test_html_is_laid_out_as_text():
+    page = """<head><title>Shop</title><style>p {}</style></head>
+        <div style="DISPLAY: none">Hurry</div><span class="preheader">Last chance</span><!-- note -->
+        <p><b>W</b>heel<a href="https://example.com/t">barrows</a>
+        &amp; forks<br>on sale</p><table><tr><td>Fork<td>9&euro;</table><pre>a\nb</pre>"""
+    text = read(HEAD + part("text/html", page), read_text)
+    assert text == "Wheelbarrows & forks\non sale\n\nFork 9€\n\na\nb"
+
+
+@pytest.mark.parametrize(
+    "quote", ["<blockquote><p>Friday?</blockquote>", '<div class="gmail_quote">Friday?</div>']
+)
+def test_html_quotes(quote):
+    message = read_body(f"<div>Yes</div>{quote}Gladly", "text/html")
+    assert (message.words, message.quoted_words) == ("yes gladly", "friday")
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Order #A17, naïve CAFE\u0301", ["order", "a17", "naïve", "café"]),
+        ("green\u00adhouse\u00a0—shed", ["greenhouse", "shed"]),
+        ("会议通知。ＯＫ", ["会议", "议通", "通知", "ok"]),
+        ("नमस्ते दुनिया", ["नमस्ते", "दुनिया"]),
+    ],
+)
+def test_words_in_any_script(text, words):
+    assert words_of(text) == words
+    assert words_of(text, 1) == words[:1]

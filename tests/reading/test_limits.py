@@ -1,0 +1,84 @@
+import contextlib
+import gzip
+import subprocess
+import sys
+import tracemalloc
+
+import msgspec
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from mailsort.reading.headers import MAX_RECIPIENTS
+from mailsort.reading.message import Message
+from mailsort.reading.outline import MAX_PARTS
+from mailsort.reading.source import UnreadableMessageError
+from tests.reading.samples import HEAD, MIXED, PLAIN, attachment, multipart, part, read, read_body
+
+
+def test_a_decompression_bomb_is_not_unpacked():
+    bomb = gzip.compress(PLAIN + b" " * 30_000_000, compresslevel=1)
+    tracemalloc.start()
+    try:
+        message = read(bomb)
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert message.words == read(PLAIN).words
+    assert peak < 10_000_000
+
+
+@pytest.mark.parametrize(
+    "excess",
+    ["<div>" * 50_000, "<p " + " ".join(f"a{number}" for number in range(30_000)) + ">"],
+    ids=["nesting", "attributes"],
+)
+def test_html_is_read_up_to_its_limits(excess):
+    assert read_body(f"<p>before</p>{excess}after", "text/html").words == "before"
+
+
+@pytest.mark.parametrize(
+    "level",
+    ["Content-Type: multipart/mixed; boundary={0}\n\n--{0}\n", "Content-Type: message/rfc822\n\n"],
+)
+def test_mime_is_read_down_to_its_limits(level):
+    nested = "".join(level.format(number) for number in range(10_000)).encode()
+    assert read(HEAD + multipart("mixed", part("text/plain", "before"), nested)).words == "before"
+
+
+def test_parts_and_recipients_are_read_up_to_their_limits():
+    crowd = b"Cc: " + b",\n ".join(b"member%d@example.org" % number for number in range(2000)) + b"\n"
+    message = read(
+        crowd + HEAD + multipart("mixed", *(attachment(f"{number}.pdf", 3) for number in range(999)))
+    )
+    assert (len(message.recipients), len(message.attachments)) == (MAX_RECIPIENTS, MAX_PARTS)
+    assert message.subject == "Allotment rota"
+
+
+FRAGMENTS = [b"\n", b"\n\n", b"\r", b'"', b";", b"*=utf-7''+2AA-", b"=?utf-7?q?+2AA-?=", b"--", b"(", b"\xff"]
+EDITS = st.tuples(st.integers(0, len(MIXED)), st.integers(0, 20), st.sampled_from(FRAGMENTS) | st.binary())
+
+
+@settings(max_examples=300, derandomize=True, deadline=None, database=None)
+@given(st.lists(EDITS, max_size=8))
+def test_damaged_mail_is_refused_or_gives_a_message_that_can_be_stored(edits):
+    raw = bytearray(MIXED)
+    for start, length, replacement in edits:
+        raw[start : start + length] = replacement
+    with contextlib.suppress(UnreadableMessageError):
+        message = read(raw)
+        assert msgspec.msgpack.decode(msgspec.msgpack.encode(message), type=Message) == message
+
+
+@pytest.mark.parametrize(
+    ("module", "function", "unwanted"),
+    [
+        ("identity", "content_key", {"email", "msgspec", "selectolax", "mailparser", "chardet", "lz4"}),
+        ("parse", "read_message", {"mailparser", "chardet", "dateutil", "lz4"}),
+    ],
+)
+def test_plain_mail_loads_no_slow_library(tmp_path, module, function, unwanted):
+    (tmp_path / "message").write_bytes(PLAIN)
+    code = f"import sys, mailsort.reading.{module} as m; m.{function}(sys.argv[1]); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code, tmp_path / "message"], text=True).split()
+    assert unwanted.isdisjoint(loaded)
