@@ -48,11 +48,12 @@ _QUOTED_LINE = r"\n[ \t]*+(?:>(?!From )|\|(?!.*\|$)|: ).*+"
 _QUOTED_LINES = re.compile(f"({_QUOTED_LINE}(?:{_QUOTED_LINE})*+)", re.MULTILINE)
 
 _QUOTED_SIGNATURE = re.compile(r"\n(>[> ]{0,40}+)-- ?$(?:\n\1[^>\n].*+|\n>[> ]*+$){0,20}+", re.MULTILINE)
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*+m")
 _PLACEHOLDER = re.compile(r"\[(?:cid:|image:|\[alternative HTML|Non-text portions)[^\]\n]{0,200}+\]")
 
 _LINE_BEFORE_COLON = re.compile(
     # A long attribution starts on the line before.
-    r"\n(?:[> ]*+(?:On|Am|Le|El|Il|Em|Op|In article) (?=.{0,60}\d).{0,200}+(?<![:.?!])\n)?"
+    r"\n(?:[> ]*+(?:On|Am|Le|El|Il|Em|Op|In article) (?=.{0,60}\d).{0,200}+(?<![:.?!])\n|)"
     r".{0,300}+(?:(?<=[:：])|(?<=: ))$",
     re.MULTILINE,
 )
@@ -71,7 +72,7 @@ _LINK = re.compile(r"https?://([\w.-]*+)[!-~]*+")
 def split_quotes(text: str) -> tuple[str, str]:
     """The sender's own text and the quoted text, without signature, footer, routing lines and link paths."""
     text = "\n" + text[:MAX_CHARACTERS]
-    for noise in _ARMOUR, _ENCODED_LINES, _PLACEHOLDER:
+    for noise in _ARMOUR, _ENCODED_LINES, _COLOUR_CODE, _PLACEHOLDER:
         text = noise.sub("", text)
     earlier = ""
     if match := _EARLIER_MESSAGE.search(text):

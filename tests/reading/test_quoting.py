@@ -39,6 +39,7 @@ def test_quotes_are_kept_apart_without_their_trappings(quote):
         "-----BEGIN PGP SIGNATURE-----\n\niQEz\n-----END PGP SIGNATURE-----",
         base64.encodebytes(bytes(range(200))).decode(),
         binascii.b2a_uu(bytes(range(45))).decode() * 3,
+        "\x1b[1;32m\x1b[0m",
         "[cid:image001.png@01DA]",
     ],
 )
