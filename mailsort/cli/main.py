@@ -5,7 +5,11 @@ import sys
 
 import click
 
+from mailsort.cli.apply import apply
+from mailsort.cli.history import history
+from mailsort.cli.status import status
 from mailsort.cli.terminal import remark
+from mailsort.cli.undo import undo
 from mailsort.errors import MailsortError
 
 INTERRUPTED = 130
@@ -37,3 +41,9 @@ class _Commands(click.Group):
 @click.version_option(package_name="mailsort-maildir", prog_name="mailsort")
 def main() -> None:
     """Make a Maildir organize itself."""
+
+
+main.add_command(apply)
+main.add_command(undo)
+main.add_command(history)
+main.add_command(status)

@@ -15,6 +15,7 @@ SIDES = ("new", "cur")
 # The delimiter is usually a colon, but mbsync and neomutt let the user choose it.
 INFO = re.compile(r"[^A-Za-z0-9]2,([A-Za-z]*)(?:,.*)?\Z")
 _ANNOTATIONS = re.compile(r",(?:U|FMD5|S|W)=\w+")
+_SIZES = re.compile(r",[SW]=\d+")
 _LISTINGS = 3
 
 
@@ -58,6 +59,19 @@ def unique_part(name: str) -> str:
     return _ANNOTATIONS.sub("", base) if "=" in base else base
 
 
+def fresh_name(name: str, token: str) -> str:
+    """A name for a message in another folder. A syncer would take the old one for a message it knows."""
+    arrival = name.partition(".")[0].partition("_")[0]
+    return renamed(name, f"{arrival if arrival.isdecimal() else 0}.{token}.mailsort")
+
+
+def renamed(name: str, unique: str) -> str:
+    """`unique`, followed by the sizes and flags of `name`."""
+    info = INFO.search(name)
+    sizes = "".join(_SIZES.findall(name, 0, info.start() if info else len(name))) if "=" in name else ""
+    return f"{unique}{sizes}{info[0] if info else ''}"
+
+
 def is_directory(path: str | Path) -> bool:
     """A link to a directory does not count: it could lead out of the Maildir."""
     try:
@@ -70,34 +84,30 @@ def is_folder(path: str | Path) -> bool:
     return is_directory(f"{path}/cur")
 
 
-def open_side(folder: Path, side: str) -> int:
-    """A descriptor of a folder's `new` or `cur`, which the caller closes."""
-    return os.open(folder / side, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
+@contextmanager
+def open_side(folder: Path, side: str) -> Iterator[int]:
+    """A descriptor of a folder's `new` or `cur`."""
+    descriptor = os.open(folder / side, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
+    try:
+        yield descriptor
+    finally:
+        os.close(descriptor)
 
 
 def scan_mail(folder: Path) -> Iterator[tuple[str, os.DirEntry[str]]]:
     """The side and entry of each regular file. `new` comes first, as clients move mail from there."""
     for side in SIDES:
-        if is_directory(folder / side):
-            with _scanning(folder, side) as entries:
+        if not is_directory(folder / side):
+            continue
+        try:
+            with open_side(folder, side) as descriptor, os.scandir(descriptor) as entries:
                 for entry in entries:
                     if entry.name[0] != "." and entry.is_file(follow_symlinks=False):
                         yield side, entry
-
-
-@contextmanager
-def _scanning(folder: Path, side: str) -> Iterator[Iterator[os.DirEntry[str]]]:
-    try:
-        descriptor = open_side(folder, side)
-    except OSError as error:
-        raise MailsortError(
-            f"Cannot read {folder / side}: {error.strerror}.", "Run mailsort as the owner of the Maildir."
-        ) from error
-    try:
-        with os.scandir(descriptor) as entries:
-            yield entries
-    finally:
-        os.close(descriptor)
+        except PermissionError as error:
+            raise MailsortError(
+                f"Cannot read {folder / side}: {error.strerror}.", "Run mailsort as the owner of the Maildir."
+            ) from error
 
 
 def list_mail(folder: Path) -> list[MailFile]:
@@ -105,7 +115,7 @@ def list_mail(folder: Path) -> list[MailFile]:
     directory = str(folder)
     files: dict[int | tuple[int, str], MailFile] = {}
     for _ in range(_LISTINGS):
-        before, files = _change_times(folder), {}
+        before, files = change_times(folder), {}
         for side, entry in scan_mail(folder):
             try:
                 status = entry.stat(follow_symlinks=False)
@@ -118,10 +128,10 @@ def list_mail(folder: Path) -> list[MailFile]:
                 files[inode, unique_part(file.name)] = file
             else:
                 files[inode] = file
-        if _change_times(folder) == before:
+        if change_times(folder) == before:
             break
     return list(files.values())
 
 
-def _change_times(folder: Path) -> list[int]:
+def change_times(folder: Path) -> list[int]:
     return [os.lstat(folder / side).st_mtime_ns for side in SIDES if is_directory(folder / side)]

@@ -31,7 +31,8 @@ _JUNK = """junk|junk mail|junk email|junk e-mail|spam|bulk mail|spamverdacht|une
 |levélszemét|gereksiz|спам|нежелательная почта|垃圾邮件|垃圾郵件|迷惑メール|스팸|스팸함"""
 _ARCHIVE = """archive|archives|archived|all mail|archiv|alle nachrichten|tous les messages|archivo|archivados
 |todos|arquivo|arquivo morto|todos os e-mails|archivio|tutti i messaggi|archief|alle e-mail|arkiv|arkisto
-|archiwum|archívum|arşiv|архив|вся почта|архів|归档|存档|所有邮件|封存|アーカイブ|すべてのメール|보관함|전체보관함"""
+|archiwum|archívum|arşiv|архив|вся почта|архів|归档|存档|所有邮件|封存
+|アーカイブ|すべてのメール|보관함|전체보관함"""
 
 
 def _fold(name: str) -> str:
@@ -58,7 +59,6 @@ def is_special_folder(folder: str) -> bool:
         or not _NOT_FOR_KEEPING.isdisjoint(levels)
         # Gmail's Starred and Important are views of mail that lives elsewhere.
         or folder.startswith(("[Gmail]", "[Google Mail]"))
-        or any(f"/{views}" in folder for views in ("[Gmail]", "[Google Mail]"))
     )
 
 

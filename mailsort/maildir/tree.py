@@ -19,10 +19,12 @@ class NoSuchFolderError(MailsortError):
 
 
 class Tree:
-    """Remembers nothing about which folders exist, so one tree can serve a daemon for months."""
+    """Asks the disk whether a folder exists, so one tree can serve a daemon for months."""
 
     def __init__(self, root: Path, accounts: Sequence[Account], *, unsynced: bool = False) -> None:
         self.root, self.accounts, self.unsynced = root, accounts, unsynced
+        self._names: dict[str | Path, str] = {}
+        self._last_listing: dict[str, Path] | None = None
 
     def folders(self) -> list[str]:
         """Every folder: inboxes first, and children after their parent."""
@@ -39,6 +41,7 @@ class Tree:
                 name = self.name_of(path)
                 if name not in found or path == self._spelled(name):
                     found[name] = path
+        self._last_listing = dict(found)
         return found
 
     def inboxes(self) -> list[str]:
@@ -90,8 +93,10 @@ class Tree:
 
     def name_of(self, path: str | Path) -> str:
         """The folder whose directory is `path`."""
-        account = self._holder(Path(path))
-        return _join(account, tuple(map(from_imap, account.layout.levels(Path(path)))))
+        if path not in self._names:
+            account = self._holder(Path(path))
+            self._names[path] = _join(account, tuple(map(from_imap, account.layout.levels(Path(path)))))
+        return self._names[path]
 
     def child(self, parent: str, name: str) -> str:
         """What a new folder in `parent` is called. Where the layout has no children, it is a sibling."""
@@ -178,7 +183,10 @@ class Tree:
         path = self._spelled(folder)
         if path and is_folder(path) and path.resolve() == path and self.name_of(path) == folder:
             return path
-        return self.paths().get(folder)
+        # Only a listing finds a directory that is encoded, or spelled for another layout.
+        plain = folder.isascii() and "&" not in folder
+        path = ((plain and self._last_listing) or self.paths()).get(folder)
+        return path if path and is_folder(path) else None
 
 
 def _join(account: Account, levels: Levels) -> str:

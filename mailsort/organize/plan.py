@@ -101,6 +101,8 @@ def load_plan(path: Path, tree: Tree) -> Plan:
     directories = {name: str(tree.path(tree.resolve(name) if name else source)) for name in folders}
     irregular = {name: _irregular_files(directory) for name, directory in directories.items()}
 
+    listed: set[tuple[str, str]] = set()
+
     def planned(message: _SavedMessage) -> PlannedMessage:
         side, _, name = message.file.partition("/")
         if (
@@ -111,6 +113,9 @@ def load_plan(path: Path, tree: Tree) -> Plan:
             or name in irregular[message.folder]
         ):
             raise MailsortError(f"{path}: {message.file!r} is not a message file.", "Remove that line.")
+        if (place := (directories[message.folder], name)) in listed:
+            raise MailsortError(f"{path}: {message.file!r} is listed twice.", "Remove one of the two lines.")
+        listed.add(place)
         file = MailFile(directories[message.folder], side, name, message.size, 0, 0)
         return PlannedMessage(file, message.key, message.subject, message.sender)
 

@@ -15,6 +15,7 @@ from mailsort.maildir.syncers.syncer import Obstacle, Syncer, config_option, rea
 MARKS = (".mbsyncstate", ".uidvalidity", ".isyncuidmap.db")
 # mbsync aborts at a path of 256 bytes, and a message's name needs the rest.
 _MAX_FOLDER_PATH = 170
+_NO_UPLOAD = "As it is configured, mbsync would not upload mail in"
 _HEADER_BYTES = 1 << 18
 _PLACEHOLDER = re.compile(rb"^subject:\s*\[placeholder\]", re.IGNORECASE | re.MULTILINE)
 _BLANK_LINE = re.compile(rb"\n\r?\n")
@@ -50,7 +51,7 @@ class Mbsync(Syncer):
     def misconfiguration(self, source: Path, target: Path) -> Obstacle | None:
         box = self._box(target)
         if len(os.fsencode(target)) > _MAX_FOLDER_PATH:
-            return Obstacle(f"The path of {box} is too long for mbsync.", "Choose a shorter name.", (), True)
+            return Obstacle("The path is too long for mbsync", "Choose a shorter name.", (), True)
         if not self.channels:
             return None
         own = self._channels_of(source) or self.channels
@@ -61,6 +62,10 @@ class Mbsync(Syncer):
         if listed and any(channel.uploads and (channel.creates or synced) for channel in channels):
             return None
         channel = (channels or own)[0]
+        # One pattern for all the siblings, unless it could overrule an exclusion.
+        excludes = any(pattern.startswith("!") for pattern in channel.patterns)
+        if "/" in box.removeprefix(channel.near_box) and not excludes:
+            box = f"{box.rpartition('/')[0]}/*"
         lines = []
         if not (channels and listed):
             if not channel.patterns or not box.startswith(channel.near_box):
@@ -73,12 +78,12 @@ class Mbsync(Syncer):
         advice = f"In {self.config_path}, end Channel {channel.name} with these lines"
         if not (channel.creates and channel.uploads):
             advice += ", in place of any that set the same option"
-        return Obstacle(f"mbsync would not upload mail in {box}.", f"{advice}:", tuple(lines), True)
+        return Obstacle(_NO_UPLOAD, f"{advice}:", tuple(lines), True)
 
     def _missing_channel(self, like: Channel, box: str) -> Obstacle:
         """Patterns would turn the one box of a channel into a prefix, so a second channel is needed."""
         lines = [
-            f"Channel {like.name}-{re.sub('[^A-Za-z0-9]+', '-', box)}",
+            f"Channel {like.name}-{re.sub('[^A-Za-z0-9]+', '-', box.replace('*', 'folders'))}",
             f"Far :{like.far_store}:",
             f"Near :{like.near_store}:",
             f'Patterns "{box}"',
@@ -89,7 +94,7 @@ class Mbsync(Syncer):
             *(["SyncState *"] if like.own_state == "*" else []),
         ]
         advice = f"Add this channel to {self.config_path}, after an empty line, and sync it with the others:"
-        return Obstacle(f"mbsync would not upload mail in {box}.", advice, tuple(lines), True)
+        return Obstacle(_NO_UPLOAD, advice, tuple(lines), True)
 
     def _is_listed(self, folder: Path, channels: Sequence[Channel]) -> bool:
         """A wildcard does not reach into an Inbox that lies outside Path."""

@@ -120,7 +120,7 @@ def _layout(store: Section, directory: Path) -> Layout:
 
 
 def _channel(name: str, own: Section, shared: Section, far: Section, directory: Path) -> Channel:
-    words = {key: {word.lower() for word in own.get(key) or shared.get(key, ())} for key in _INHERITED}
+    words = {key: {word.lower() for word in own.get(key) or shared.get(key) or []} for key in _INHERITED}
     on_server = {"both", "far", "master"}
     size = re.fullmatch(r"(\d+)([km]?)b?", (_last(own, "maxsize") or _last(far, "maxsize")).lower())
     return Channel(

@@ -62,7 +62,7 @@ class OfflineImap(Syncer):
 
     def misconfiguration(self, source: Path, target: Path) -> Obstacle | None:
         name = "/".join(self.layout.levels(target))
-        reason = f"offlineimap would not upload mail in {name}."
+        reason = "As it is configured, offlineimap would not upload mail in"
         where = f"In {self.config_path}, under [Repository {self.settings.get('remoterepository')}],"
         lines = []
         if _is_on(self.remote, "readonly", False):
@@ -72,7 +72,7 @@ class OfflineImap(Syncer):
         if lines:
             return Obstacle(reason, f"{where} set:", tuple(lines), True)
         if self._is_filtered_out(name):
-            advice = f"{where} make `folderfilter` accept {name}, spelled with the server's separator."
+            advice = f"{where} make `folderfilter` accept the new folders."
             return Obstacle(reason, advice, (), True)
         return None
 

@@ -2,11 +2,13 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
+from mailsort.maildir.files import is_folder
 from mailsort.maildir.layouts import Layout
 
 NO_CONFIG_ADVICE = (
@@ -24,6 +26,19 @@ class Obstacle(msgspec.Struct, frozen=True):
     """To be added to the syncer's configuration."""
     needs_user: bool = False
     """No number of syncs will clear it."""
+    folders: tuple[str, ...] = ()
+
+    @property
+    def text(self) -> str:
+        return f"{self.reason}: {', '.join(self.folders)}." if self.folders else f"{self.reason}."
+
+
+def merged(obstacles: Iterable[Obstacle]) -> list[Obstacle]:
+    """One obstacle for all the folders that have the same one."""
+    folders: dict[Obstacle, dict[str, None]] = {}
+    for obstacle in obstacles:
+        folders.setdefault(replace(obstacle, folders=()), {}).update(dict.fromkeys(obstacle.folders))
+    return [replace(obstacle, folders=tuple(names)) for obstacle, names in folders.items()]
 
 
 class Syncer(ABC):
@@ -69,11 +84,19 @@ class Syncer(ABC):
         if not self.covers(source):
             return None
         if found := self.misconfiguration(source, target):
-            return found
+            return replace(found, folders=(name,))
         if self.has_synced(target):
             return None
         advice = f"Run {self.name}." if self.config_path else NO_CONFIG_ADVICE.format(name=self.name)
-        return Obstacle(f"{self.name} has not synced {name} yet.", advice)
+        return Obstacle(f"Waiting for {self.name} to sync", advice, folders=(name,))
+
+    def leftover(self, target: Path, name: str) -> Obstacle | None:
+        """Making a folder again, while the syncer remembers the old one, can delete mail on both sides."""
+        files = [] if is_folder(target) else self.state_files(target)
+        if not files:
+            return None
+        advice = f"Choose another name, or remove {files[0]} and sync."
+        return Obstacle(f"{self.name} still remembers a removed folder", advice, (), True, (name,))
 
 
 def config_option(command: Sequence[str], *programs: str) -> list[Path]:

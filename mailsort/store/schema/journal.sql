@@ -2,7 +2,7 @@
 -- cost as much time as moving it.
 
 CREATE TABLE runs (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    id INTEGER PRIMARY KEY,
     kind TEXT NOT NULL,
     source TEXT NOT NULL,
     started REAL NOT NULL,
@@ -11,8 +11,10 @@ CREATE TABLE runs (
     stopped INTEGER NOT NULL DEFAULT 0
 );
 
+CREATE INDEX runs_by_undone ON runs (undoes) WHERE undoes IS NOT NULL;
+
 CREATE TABLE batches (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    id INTEGER PRIMARY KEY,
     run INTEGER NOT NULL REFERENCES runs,
     source TEXT NOT NULL,
     target TEXT NOT NULL,
@@ -26,7 +28,7 @@ CREATE TABLE batches (
     closed INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX batches_by_run ON batches (run);
-CREATE INDEX pending_batches ON batches (id) WHERE settled IS NULL;
+CREATE INDEX batches_by_time ON batches (settled);
 
 -- Apart from the batch, so that counting and settling need not read or rewrite it.
 -- Each column is a list, joined by NUL bytes.

@@ -1,0 +1,153 @@
+"""Moving mail at the terminal: the preview, the question, the wait and the summary."""
+
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+
+import click
+import msgspec
+
+from mailsort.cli.advice import show_obstacles
+from mailsort.cli.terminal import interactive, print_json, progress_bar, remark, say
+from mailsort.organize.apply import apply, wait_for_sync
+from mailsort.organize.mailbox import LayoutUnknownError, Mailbox, remember_layout
+from mailsort.organize.outcome import Outcome, Skipped
+from mailsort.organize.plan import UNDO, Plan
+from mailsort.organize.preview import Preview, preview
+from mailsort.progress import Progress
+from mailsort.text import counted
+
+WAITING = 3
+_NAMED = 3
+
+
+def carry_out(
+    mailbox: Mailbox, plan: Plan, *, ask: bool, as_json: bool = False, extra: Mapping[str, object] = {}
+) -> Outcome | None:
+    """The whole flow. Returns None if the user declines, and exits with 3 if it cannot wait for a sync.
+
+    `extra` is added to the JSON that is printed.
+    """
+    try:
+        for destination in plan.destinations:
+            mailbox.tree.require_layout(mailbox.tree.destination(destination.folder))
+    except LayoutUnknownError as error:
+        if not interactive():
+            raise
+        mailbox = remember_layout(mailbox, _ask_layout(error))
+    # Nobody would read a preview that has no question after it and no syncer to warn of.
+    if ask or mailbox.tree.syncer(plan.source):
+        expected = preview(mailbox, plan)
+        show_preview(expected, remark, obstacles=ask)
+        if ask and expected.total and not confirm(f"Move {counted(expected.total, 'message')}?"):
+            return None
+    outcome = see_through(mailbox, lambda progress: [apply(mailbox, plan, progress)])[0]
+    report(outcome, as_json=as_json, extra=extra)
+    exit_if_waiting([outcome])
+    return outcome
+
+
+def confirm(question: str) -> bool:
+    agreed = click.confirm(question, default=False, err=True)
+    if not agreed:
+        remark("Nothing was moved.")
+    return agreed
+
+
+def show_preview(expected: Preview, write: Callable[[str], None] = say, *, obstacles: bool = True) -> None:
+    width = max((len(folder.name) for folder in expected.folders), default=0)
+    for folder in expected.folders:
+        state = "new" if folder.new else "existing"
+        write(f"{folder.count:>8,}  {folder.name:<{width}}  {state:<8}  {folder.path or ''}".rstrip())
+    _show_skipped(expected.staying, "will stay", write)
+    if expected.syncer:
+        megabytes = (
+            f"{expected.upload_megabytes:,.1f}" if expected.upload_megabytes >= 0.05 else "less than 0.1"
+        )
+        write(f"{expected.syncer} will upload {megabytes} MB again.")
+        if expected.resets_arrival_dates:
+            write("On the server, the arrival date of these messages will become the time of that upload.")
+        else:
+            write("On the server, each will have its file's modification time as its arrival date.")
+    for note in expected.notes:
+        write(note)
+    if obstacles:
+        show_obstacles([obstacle for obstacle in expected.obstacles if obstacle.needs_user], write)
+        if any(not obstacle.needs_user for obstacle in expected.obstacles):
+            write("New folders are made empty, and the mail follows once they have synced.")
+
+
+def see_through(mailbox: Mailbox, start: Callable[[Progress], list[Outcome]]) -> list[Outcome]:
+    """Starts the work under a progress bar and, at a terminal, waits for any sync that it needs."""
+    try:
+        with progress_bar() as progress:
+            outcomes = start(progress)
+        for outcome in outcomes:
+            if outcome.waiting and interactive():
+                _show_warnings(outcome)
+                show_obstacles(outcome.waiting, remark)
+                remark("The mail will move as soon as that is done. Ctrl-C stops waiting and keeps the plan.")
+                with progress_bar() as progress:
+                    wait_for_sync(mailbox, outcome, progress)
+    except KeyboardInterrupt:
+        remark(
+            "No mail is lost. `mailsort apply` finishes what was begun, and `mailsort undo` takes it back."
+        )
+        raise
+    return outcomes
+
+
+def report(outcome: Outcome, *, as_json: bool = False, extra: Mapping[str, object] = {}) -> None:
+    if as_json:
+        print_json({**extra, **msgspec.structs.asdict(outcome)})
+    else:
+        _show_summary(outcome)
+    _show_warnings(outcome)
+    if outcome.waiting:
+        show_obstacles(outcome.waiting, remark)
+        remark("The plan is kept. Then `mailsort apply`, or the watcher, moves the mail.")
+
+
+def exit_if_waiting(outcomes: Sequence[Outcome]) -> None:
+    if any(outcome.waiting for outcome in outcomes):
+        sys.exit(WAITING)
+
+
+def _show_summary(outcome: Outcome) -> None:
+    messages, folders = counted(outcome.total, "message"), list(outcome.moved)
+    where = folders[0] if len(folders) == 1 else counted(len(folders), "folder")
+    if outcome.total:
+        say(f"Moved {messages} {'back ' if outcome.kind == UNDO else ''}to {where}.")
+    elif not outcome.waiting:
+        say("No mail was moved.")
+    _show_skipped(outcome.skipped, "skipped", say)
+    if outcome.removed_folders:
+        say(f"Removed {counted(len(outcome.removed_folders), 'empty folder')}.")
+    if outcome.left_folders:
+        say(f"Now empty, but known to another program: {', '.join(outcome.left_folders)}.")
+        say("After the next sync, you can delete them in a mail client. Do not remove them from the disk.")
+    if outcome.total and outcome.kind != UNDO:
+        say(f"To take it back: mailsort undo {outcome.run}")
+
+
+def _show_warnings(outcome: Outcome) -> None:
+    while outcome.warnings:
+        remark(outcome.warnings.pop(0))
+
+
+def _show_skipped(skipped: Sequence[Skipped], verb: str, write: Callable[[str], None]) -> None:
+    by_reason = defaultdict(list)
+    for message in skipped:
+        by_reason[message.reason].append(message.path)
+    for reason, paths in by_reason.items():
+        write(f"{counted(len(paths), 'message')} {verb}: {reason}.")
+        for path in paths if len(paths) <= _NAMED else ():
+            write(f"    {path}")
+
+
+def _ask_layout(error: LayoutUnknownError) -> str:
+    remark(f"{error.message} Which of these would the other programs expect?")
+    for number, example in enumerate(error.choices.values(), 1):
+        remark(f"  {number}. {example}")
+    answer = click.prompt("Layout", type=click.IntRange(1, len(error.choices)), err=True)
+    return list(error.choices)[int(answer) - 1]

@@ -1,0 +1,59 @@
+"""`mailsort status`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from mailsort.cli.history import describe_run
+from mailsort.cli.options import json_option, maildir_option
+from mailsort.cli.terminal import print_json, say
+from mailsort.text import counted
+
+if TYPE_CHECKING:
+    from mailsort.organize.status import AccountStatus
+
+
+@click.command()
+@maildir_option
+@json_option
+def status(maildir: Path | None, as_json: bool) -> None:
+    """Show how mailsort sees the Maildir, and what needs fixing."""
+    from mailsort.cli.advice import show_advice, show_obstacles
+    from mailsort.organize import status as inspecting
+    from mailsort.organize.mailbox import open_mailbox
+
+    found = inspecting.status(open_mailbox(maildir))
+    if as_json:
+        print_json(found)
+        return
+    _row("Maildir", f"{found.maildir} ({counted(found.folders, 'folder')})")
+    for account in found.accounts:
+        if len(found.accounts) > 1:
+            _row("Account", account.inbox.rpartition("/")[0] or account.inbox)
+        _row("Layout", (account.layout or "unknown") + (", served by Dovecot" if account.dovecot else ""))
+        _row("Syncer", _syncer(account))
+    for pending in [describe_run(plan.run) for plan in found.pending] or ["nothing"]:
+        _row("Pending", pending)
+    _row("Config", f"{found.config_file}{'' if found.config_file.exists() else ' (none yet)'}")
+    _row("State", str(found.state_file))
+    _row("Cache", str(found.cache_file))
+    for plan in found.pending:
+        say()
+        show_obstacles(plan.waiting, say)
+        say(f"{'Then ' if plan.waiting else ''}`mailsort apply` finishes run {plan.run.id}.")
+    for problem in found.problems:
+        say()
+        show_advice(problem.text, problem.advice, problem.lines, say)
+
+
+def _row(label: str, value: str) -> None:
+    say(f"{label:<14}{value}")
+
+
+def _syncer(account: "AccountStatus") -> str:
+    return (
+        f"{account.syncer} ({account.syncer_config or 'no configuration found'})"
+        if account.syncer
+        else "none"
+    )

@@ -1,0 +1,146 @@
+"""Past runs, and what was filed where."""
+
+import os
+import re
+import time
+from collections import Counter
+from contextlib import suppress
+from datetime import datetime, timedelta
+from sqlite3 import Connection
+
+import msgspec
+
+from mailsort.errors import UsageError
+from mailsort.maildir.files import flags_of
+from mailsort.maildir.finder import Finder
+from mailsort.organize.lookup import CLOCK_SLACK_SECONDS, finder_for
+from mailsort.organize.mailbox import Mailbox
+from mailsort.organize.plan import FILING, UNDO
+from mailsort.reading.source import UnreadableMessageError, read_source
+from mailsort.store import journal
+from mailsort.store.journal import Run
+from mailsort.store.placements import Placement, moves_made, time_before_last
+
+_UNIT_SECONDS = {"m": 60, "h": 3600, "d": 86400, "w": 7 * 86400}
+_SPAN = re.compile(r"(\d{1,6}) ?(m|min|minutes?|h|hours?|d|days?|w|weeks?)( ago)?")
+
+
+class RunSummary(msgspec.Struct, frozen=True):
+    id: int
+    kind: str
+    source: str
+    started: float
+    moved: dict[str, int]
+    """How many messages each folder received."""
+    pending: int
+    """Moves that wait for a sync, or that an interruption left."""
+    taken_back: int
+    undoes: int | None
+    can_undo: bool
+
+    @property
+    def total(self) -> int:
+        return sum(self.moved.values())
+
+
+class Filing(msgspec.Struct, frozen=True):
+    """A message that mailsort filed and that is still there. `undo(mailbox, run, keys=[key])` returns it."""
+
+    run: int
+    key: str
+    time: float
+    folder: str
+    path: str
+    unread: bool
+    subject: str = ""
+    sender: str = ""
+
+
+def runs(
+    mailbox: Mailbox, *, since: float = 0, limit: int | None = 20, with_filings: bool = True
+) -> list[RunSummary]:
+    """Newest first."""
+    with mailbox.state() as state:
+        found = journal.recent_runs(state, since, limit, without="" if with_filings else FILING)
+        return [summarise(state, run) for run in found]
+
+
+def summarise(state: Connection, run: Run) -> RunSummary:
+    batches = journal.batches_of(state, run.id)
+    moved: Counter[str] = Counter()
+    for batch in batches:
+        if batch.settled:
+            moved[batch.target] += batch.count
+    return RunSummary(
+        run.id,
+        run.kind,
+        run.source,
+        run.started,
+        dict(moved),
+        pending=sum(batch.count for batch in batches if not batch.settled),
+        taken_back=sum(batch.count for batch in journal.undo_batches(state, run.id)),
+        undoes=run.undoes,
+        can_undo=run.kind != UNDO and any(batch.closed < batch.count for batch in batches),
+    )
+
+
+def filings(mailbox: Mailbox, *, since: float = 0, limit: int | None = 20) -> list[Filing]:
+    """The last `limit` messages that `sort` or the watcher filed: unread first, then newest first."""
+    with mailbox.state() as state:
+        if limit:
+            since = max(since, time_before_last(state, FILING, limit))
+        placed = list(moves_made(state, since=since, kind=FILING))[-(limit or 0) :]
+    finders: dict[str, Finder] = {}
+    found = []
+    for placement in placed:
+        if placement.folder not in finders:
+            finders[placement.folder] = finder_for(mailbox.tree.path(placement.folder), list)
+        if path := _locate(finders[placement.folder], placement):
+            found.append(_describe(placement, path))
+    return sorted(found, key=lambda filing: (not filing.unread, -filing.time))
+
+
+def parse_since(text: str) -> float:
+    """The moment that a user means by `3d`, `12 hours`, `today`, `yesterday` or `2031-05-17`."""
+    words = text.strip().lower()
+    if span := _SPAN.fullmatch(words):
+        return time.time() - int(span[1]) * _UNIT_SECONDS[span[2][0]]
+    if words in ("today", "yesterday"):
+        midnight = datetime.now().replace(hour=0, minute=0, second=0, microsecond=0)
+        return (midnight - timedelta(days=words == "yesterday")).timestamp()
+    try:
+        return datetime.fromisoformat(words.upper().replace("/", "-")).timestamp()
+    except (ValueError, OverflowError):
+        advice = "Write a span such as 12h, 3d or 2w, a date as YYYY-MM-DD, today or yesterday."
+        raise UsageError(f"Cannot tell what time {text!r} is.", advice) from None
+
+
+def _locate(finder: Finder, placement: Placement) -> str | None:
+    # Most files are as they were filed, or only read, and those are found without listing the folder.
+    name = placement.file.partition("/")[2].partition(":")[0]
+    for file in (placement.file, f"cur/{name}:2,S", f"cur/{name}:2,"):
+        if os.path.lexists(f"{finder.folder}/{file}"):
+            return f"{finder.folder}/{file}"
+    since = placement.time - CLOCK_SLACK_SECONDS
+    found = finder.by_name(placement.file) or finder.by_content(placement.key, since)
+    return found and f"{finder.folder}/{found}"
+
+
+def _describe(placement: Placement, path: str) -> Filing:
+    from mailsort.reading.headers import first_mailbox
+    from mailsort.reading.transfer import header_text
+
+    headers = {}
+    with suppress(OSError, UnreadableMessageError):
+        headers = read_source(path).headers
+    name, address = first_mailbox(headers.get(b"from", b""))
+    return Filing(
+        placement.run,
+        placement.key,
+        placement.time,
+        placement.folder,
+        path,
+        unread="S" not in flags_of(os.path.basename(path)),
+        subject=header_text(headers.get(b"subject", b"")),
+        sender=name or address,
+    )
