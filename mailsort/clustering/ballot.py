@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mailsort.clustering.arrays import UNASSIGNED, Floats, Labels
+from mailsort.arrays import UNASSIGNED, Floats, Labels
 
 
 class Ballot(NamedTuple):

@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from mailsort.clustering.arrays import (
+from mailsort.arrays import (
     UNASSIGNED,
     Floats,
     Labels,

@@ -11,7 +11,7 @@ from typing import TypeAlias
 import numpy as np
 from scipy.sparse import safely_cast_index_arrays
 
-from mailsort.clustering.arrays import UNASSIGNED, Floats, Labels, Sparse, normalise_rows
+from mailsort.arrays import UNASSIGNED, Floats, Labels, Sparse, normalise_rows
 from mailsort.clustering.ballot import Ballot
 
 Completion: TypeAlias = Callable[[Floats | Sparse, Ballot, int], Ballot]

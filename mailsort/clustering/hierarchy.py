@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from mailsort.clustering.arrays import Floats, Labels, Sparse, dense, normalise_rows, ratio
+from mailsort.arrays import Floats, Labels, Sparse, dense, normalise_rows, ratio
 
 Linkage: TypeAlias = Literal["single", "complete", "average", "centroid"]
 

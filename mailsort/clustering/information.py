@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from mailsort.clustering.arrays import Floats, Labels, Sparse, membership, presence, ratio
+from mailsort.arrays import Floats, Labels, Sparse, membership, presence, ratio
 
 
 def document_frequencies(counts: Sparse, labels: Labels, k: int | None = None) -> Sparse:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mailsort.clustering.arrays import (
+from mailsort.arrays import (
     UNASSIGNED,
     Floats,
     Labels,

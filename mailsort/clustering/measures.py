@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from mailsort.clustering.arrays import UNASSIGNED, Labels, best_match, cluster_sizes, contingency, ratio
+from mailsort.arrays import UNASSIGNED, Labels, best_match, cluster_sizes, contingency, ratio
 from mailsort.clustering.ballot import Ballot, restrict
 from mailsort.clustering.information import normalised_mutual_information
 

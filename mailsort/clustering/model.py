@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mailsort.clustering.arrays import (
+from mailsort.arrays import (
     UNASSIGNED,
     Floats,
     Labels,

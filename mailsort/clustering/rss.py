@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from mailsort.clustering.arrays import (
+from mailsort.arrays import (
     UNASSIGNED,
     Floats,
     Labels,

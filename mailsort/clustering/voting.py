@@ -9,7 +9,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from mailsort.clustering.arrays import UNASSIGNED, Floats, Labels, Mask, cluster_sizes, contingency, ratio
+from mailsort.arrays import UNASSIGNED, Floats, Labels, Mask, cluster_sizes, contingency, ratio
 from mailsort.clustering.ballot import Ballot, restrict
 from mailsort.clustering.information import normalised_mutual_information
 

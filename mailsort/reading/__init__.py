@@ -1,1 +1,1 @@
-"""From bytes to a small typed message and its terms. Knows nothing of folders."""
+"""From bytes to a small typed message. Knows nothing of folders."""

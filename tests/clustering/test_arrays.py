@@ -6,7 +6,7 @@ import pytest
 from scipy.optimize import linear_sum_assignment
 from scipy.sparse import csr_array
 
-from mailsort.clustering.arrays import best_match, contingency, dense, membership, normalise_rows, renumber
+from mailsort.arrays import best_match, contingency, dense, membership, normalise_rows, renumber
 
 
 def test_membership_leaves_out_abstentions_and_keeps_empty_clusters():

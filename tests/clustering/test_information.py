@@ -3,7 +3,7 @@ import pytest
 from scipy.sparse import csr_array
 from sklearn.metrics import mutual_info_score
 
-from mailsort.clustering.arrays import cluster_sizes, membership
+from mailsort.arrays import cluster_sizes, membership
 from mailsort.clustering.information import (
     document_frequencies,
     mutual_information,

@@ -1,5 +1,8 @@
-"""The array types of this package, and the few operations all its modules share."""
+"""The array types of the algorithms, and the few operations that they all share."""
 
+import itertools
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
 from typing import Any, TypeAlias, overload
 
 import numpy as np
@@ -13,6 +16,7 @@ Sparse: TypeAlias = csr_array
 
 UNASSIGNED = -1
 """The label of a document that a method abstains on: it goes to the bin."""
+_BLOCK_ROWS = 8192
 
 
 def cluster_count(labels: Labels) -> int:
@@ -63,7 +67,10 @@ def dense(matrix: object) -> Floats:
 
 
 def squared_lengths(matrix: Floats | Sparse) -> Floats:
-    squares = matrix**2 if isinstance(matrix, np.ndarray) else matrix.power(2)
+    if isinstance(matrix, np.ndarray):
+        return np.asarray(np.einsum("ij,ij->i", matrix, matrix))
+    # `power` would sort every row first.
+    squares = csr_array((matrix.data**2, matrix.indices, matrix.indptr), shape=matrix.shape)
     return np.asarray(squares.sum(axis=1))
 
 
@@ -79,13 +86,10 @@ def normalise_rows(matrix: Floats, order: int = 2) -> Floats: ...
 def normalise_rows(matrix: Sparse, order: int = 2) -> Sparse: ...
 def normalise_rows(matrix: Floats | Sparse, order: int = 2) -> Floats | Sparse:
     """A float32 copy whose rows have an L1 or L2 norm of 1. Empty rows stay empty."""
-    rows = matrix.astype(np.float32)
-    scale = ratio(1.0, (abs(rows) ** order).sum(axis=1) ** (1 / order)).astype(np.float32)
-    if isinstance(rows, np.ndarray):
-        rows *= scale[:, None]
-    else:
-        rows.data *= np.repeat(scale, np.diff(rows.indptr))
-    return rows
+    rows = matrix.astype(np.float32, copy=False)
+    norms = np.sqrt(squared_lengths(rows)) if order == 2 else abs(rows).sum(axis=1)
+    scale = ratio(1.0, norms).astype(np.float32)
+    return rows * scale[:, None] if isinstance(rows, np.ndarray) else scale_rows(rows, scale)
 
 
 def best_match(scores: Floats) -> tuple[Labels, Labels]:
@@ -96,3 +100,34 @@ def best_match(scores: Floats) -> tuple[Labels, Labels]:
     if not scores.size:
         return np.empty(0, np.int32), np.empty(0, np.int32)
     return min_weight_full_bipartite_matching(csr_array(np.rint(scores) + 1), maximize=True)
+
+
+def scale_rows(matrix: Sparse, factors: Floats) -> Sparse:
+    """A copy with each row multiplied by its factor."""
+    scaled = matrix.data * np.repeat(factors.astype(np.float32), np.diff(matrix.indptr))
+    return csr_array((scaled, matrix.indices.copy(), matrix.indptr.copy()), shape=matrix.shape)
+
+
+def column_counts(matrix: Sparse) -> Labels:
+    """How many rows have an entry in each column."""
+    counts = np.zeros(matrix.shape[1], np.int64)
+    np.add.at(counts, matrix.indices, 1)  # bincount would first copy the indices to 64 bits.
+    return counts
+
+
+def number_values(values: Iterable[Hashable]) -> Labels:
+    """Gives equal values the same number, counting in the order in which they first appear."""
+    return np.fromiter(map(defaultdict(itertools.count().__next__).__getitem__, values), np.int32)
+
+
+def components(count: int, first: Labels, second: Labels) -> Labels:
+    """Numbers the connected groups among `count` things, given the two ends of each link."""
+    from scipy.sparse.csgraph import connected_components
+
+    links = csr_array((np.ones(len(first), np.float32), (first, second)), shape=(count, count))
+    return np.asarray(connected_components(links, directed=False)[1])
+
+
+def row_blocks(count: int) -> list[slice]:
+    """Slices that cover `count` rows, each small enough for its temporary arrays not to matter."""
+    return [slice(start, min(start + _BLOCK_ROWS, count)) for start in range(0, count or 1, _BLOCK_ROWS)]

@@ -1,0 +1,1 @@
+"""From messages to arrays: what clustering, naming and filing all work on."""
