@@ -101,8 +101,8 @@ def find_accounts(root: Path, syncers: Sequence[Syncer], style: str | None) -> l
 
 
 def _refuse_thunderbird(root: Path) -> None:
-    marks = ("*.msf", "*.sbd", "ImapMail", "prefs.js", "*/*.msf")
-    if any(next(root.glob(mark), None) for mark in marks) or Path(f"{root}.msf").exists():
+    indexed = (Path(f"{folder}.msf").exists() for folder in walk_folders(root, 3))
+    if any(indexed) or any((root / mark).exists() for mark in ("ImapMail", "prefs.js")):
         raise MailsortError(
             f"{root} belongs to Thunderbird, which keeps flags and the list of messages in an index of its "
             "own. Moving its files would lose them.",

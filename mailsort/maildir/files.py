@@ -84,6 +84,11 @@ def is_folder(path: str | Path) -> bool:
     return is_directory(f"{path}/cur")
 
 
+def refuse_link(folder: Path) -> None:
+    if os.path.realpath(folder) != str(folder):
+        raise MailsortError(f"{folder} is reached through a link.", "Choose another name for the folder.")
+
+
 @contextmanager
 def open_side(folder: Path, side: str) -> Iterator[int]:
     """A descriptor of a folder's `new` or `cur`."""

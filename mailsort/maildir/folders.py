@@ -4,11 +4,10 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from mailsort.errors import MailsortError
 from mailsort.maildir.accounts import Account
 from mailsort.maildir.disk import adopt, flush_path, replace_text
 from mailsort.maildir.dovecot import subscribe
-from mailsort.maildir.files import is_directory, is_folder
+from mailsort.maildir.files import is_directory, is_folder, refuse_link
 from mailsort.maildir.layouts import MAILDIR_PLUS_PLUS
 from mailsort.maildir.syncers.syncer import read_text
 
@@ -18,8 +17,7 @@ _INHERITED = ("dovecot-acl", "dovecot-shared")
 
 def make_folder(account: Account, path: Path) -> None:
     """Makes the folder, or finishes one that a crash left half made."""
-    if path.resolve() != path:
-        raise MailsortError(f"{path} is reached through a link.", "Choose another name for the folder.")
+    refuse_link(path)
     for side in ("tmp", "new"):
         _make_directory(path / side)
     if is_folder(path):

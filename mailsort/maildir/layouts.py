@@ -42,6 +42,8 @@ class Layout(msgspec.Struct, frozen=True):
     prefix: str = ""
     """What mbsync's `Path` has after its last slash."""
     inbox_has_children: bool = True
+    all_in_inbox: bool = False
+    """An mbsync store with no `Path` has nothing but INBOX and its children."""
 
     def allows_children(self, parent: Levels) -> bool:
         if parent == (INBOX,) and (self.style == "maildir++-flat" or not self.inbox_has_children):
@@ -57,7 +59,8 @@ class Layout(msgspec.Struct, frozen=True):
             return self.base / ".".join(["", "" if unnamed else first, *rest])
         if self.style == "dotted":
             return self.base / (self.prefix + self.separator.join(levels))
-        top = self.inbox if first == INBOX and self.inbox != self.base else self.base / (self.prefix + first)
+        in_inbox = first == INBOX and (self.inbox != self.base or self.all_in_inbox)
+        top = self.inbox if in_inbox else self.base / (self.prefix + first)
         if self.style == "kmail":
             *parents, last = top.name, *rest
             return top.parent.joinpath(*(f".{parent}.directory" for parent in parents), last)
@@ -65,10 +68,11 @@ class Layout(msgspec.Struct, frozen=True):
 
     def levels(self, path: Path) -> Levels:
         """The inverse of `path`."""
-        if self.inbox != self.base and path.is_relative_to(self.inbox) and self.base != path.parent:
-            parts = [INBOX, *path.relative_to(self.inbox).parts]
-        elif path == self.inbox:
+        if path == self.inbox:
             return (INBOX,)
+        base_is_nearer = self.base in path.parents and self.base.is_relative_to(self.inbox)
+        if self.inbox in path.parents and (self.all_in_inbox or not base_is_nearer):
+            parts = [INBOX, *path.relative_to(self.inbox).parts]
         else:
             parts = list(path.relative_to(self.base).parts)
             parts[0] = parts[0].removeprefix(self.prefix)

@@ -70,8 +70,6 @@ class Mover(msgspec.Struct, frozen=True):
 
     def arrived(self, moves: Moves, since: float) -> dict[int, str]:
         """Which of the moves were made, going by the disk alone."""
-        self.source.forget()
-        self.target.forget()
         left = [index for index, file in enumerate(moves.old_files) if not self.source.by_name(file)]
         return {index: file for index in left if (file := self._in_target(moves, index, since))}
 

@@ -1,12 +1,13 @@
 """The folders under one root, by names such as `INBOX/Receipts` whatever the layout."""
 
+import os
 import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 
 from mailsort.errors import MailsortError
 from mailsort.maildir.accounts import Account, syncer_by_marks, syncer_by_names
-from mailsort.maildir.files import is_folder
+from mailsort.maildir.files import is_folder, refuse_link
 from mailsort.maildir.layouts import LayoutUnknownError, Levels, walk_folders
 from mailsort.maildir.names import INBOX, from_imap, is_special_folder, legal_name, name_problem
 from mailsort.maildir.syncers.syncer import Syncer
@@ -107,8 +108,8 @@ class Tree:
 
     def destination(self, folder: str) -> str:
         """The existing folder of that name in any case, else the name under which it can be made."""
-        if self._is_safe(folder) and self.exists(folder):
-            return self.name_of(self.path(folder))
+        if folder in (self._last_listing or self.paths()) and self.exists(folder):
+            return folder
         known = {_fold(name): name for name in self.paths()}
         for name in list(known.values()):
             # A level can exist without being a folder, such as `Lists` in `Lists/python`.
@@ -125,6 +126,7 @@ class Tree:
                 nests = placed and all(placed != account.name for account in self.accounts)
                 wanted = self.child(placed, level) if nests else wanted
             placed = known.get(_fold(wanted), wanted)
+        refuse_link(self.path(placed))
         return placed
 
     def is_special(self, folder: str) -> bool:
@@ -181,7 +183,7 @@ class Tree:
 
     def _existing(self, folder: str) -> Path | None:
         path = self._spelled(folder)
-        if path and is_folder(path) and path.resolve() == path and self.name_of(path) == folder:
+        if path and is_folder(path) and os.path.realpath(path) == str(path) and self.name_of(path) == folder:
             return path
         # Only a listing finds a directory that is encoded, or spelled for another layout.
         plain = folder.isascii() and "&" not in folder

@@ -49,7 +49,9 @@ def preview(mailbox: Mailbox, plan: Plan) -> Preview:
         path, new = tree.path(target), not tree.exists(target)
         if syncer := tree.syncer(source, [message.file.name for message in messages]):
             messages = _without_refused(syncer, path, messages, staying)
-            if obstacle := syncer.leftover(path, target) or syncer.obstacle(tree.path(source), path, target):
+            if obstacle := syncer.bar_to_making(path, target) or syncer.obstacle(
+                tree.path(source), path, target
+            ):
                 result.obstacles.append(obstacle)
             if syncer.covers(tree.path(source)):
                 result.syncer = syncer.name

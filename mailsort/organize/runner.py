@@ -125,6 +125,7 @@ class Runner:
                 # If this fails too, the next run finds out the same from the disk.
                 with suppress(OSError, DatabaseError, MailsortError):
                     self._state.rollback()
+                    self._finders.clear()
                     journal.set_stopped(self._state, self._run.id, self._run.kind != FILING)
                     if batch in journal.pending_batches(self._state, self._run.id):
                         self._reconcile(batch, keep_rest=True)
@@ -133,8 +134,8 @@ class Runner:
 
     def _prepare(self, source: str, target: str, syncer: Syncer | None) -> Obstacle | None:
         tree, path = self._tree, self._tree.path(target)
-        if syncer and (leftover := syncer.leftover(path, target)):
-            return leftover
+        if syncer and (bar := syncer.bar_to_making(path, target)):
+            return bar
         if not tree.exists(target):
             if self._run.kind == FILING:
                 raise FileNotFoundError(errno.ENOENT, "the folder no longer exists")

@@ -58,6 +58,11 @@ class Mbsync(Syncer):
         servers = {channel.far_store for channel in own}
         channels = [channel for channel in self._channels_of(target) if channel.far_store in servers]
         synced = self.has_synced(target)
+        if self.layout.prefix and target != self.layout.inbox:
+            # mbsync cannot list the folders of a Path that does not end in a slash, so patterns find none.
+            channels = [channel for channel in channels if not channel.patterns]
+            if not channels:
+                return self._missing_channel(own[0], box)
         listed = synced or self._is_listed(target, channels)
         if listed and any(channel.uploads and (channel.creates or synced) for channel in channels):
             return None
@@ -82,11 +87,10 @@ class Mbsync(Syncer):
 
     def _missing_channel(self, like: Channel, box: str) -> Obstacle:
         """Patterns would turn the one box of a channel into a prefix, so a second channel is needed."""
+        ends = [f"Far :{like.far_store}:", f"Near :{like.near_store}:"]
         lines = [
             f"Channel {like.name}-{re.sub('[^A-Za-z0-9]+', '-', box.replace('*', 'folders'))}",
-            f"Far :{like.far_store}:",
-            f"Near :{like.near_store}:",
-            f'Patterns "{box}"',
+            *([f'{end}"{box}"' for end in ends] if self.layout.prefix else [*ends, f'Patterns "{box}"']),
             "Create Both",
             "Sync All",
             *(["Expunge Both"] if like.expunges else []),
@@ -99,7 +103,8 @@ class Mbsync(Syncer):
     def _is_listed(self, folder: Path, channels: Sequence[Channel]) -> bool:
         """A wildcard does not reach into an Inbox that lies outside Path."""
         inbox = self.layout.inbox
-        if inbox.is_relative_to(self.layout.base) or inbox not in folder.parents:
+        in_path = inbox.is_relative_to(self.layout.base) and not self.layout.all_in_inbox
+        if in_path or inbox not in folder.parents:
             return True
         return any(
             (c.near_box + pattern).startswith(INBOX) for c in channels for pattern in c.patterns or [""]

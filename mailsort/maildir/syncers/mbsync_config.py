@@ -115,8 +115,9 @@ def _layout(store: Section, directory: Path) -> Layout:
     if separator:
         style = "dotted"
     # Where Path is Inbox, a directory in it would be both a child of INBOX and a top-level folder.
-    ambiguous = base == inbox and style in ("nested", "legacy")
-    return Layout(style, base, inbox, separator or ".", prefix, not (mapped or ambiguous))
+    nests_in_base = base == inbox and style in ("nested", "legacy")
+    has_children = not mapped and not (nests_in_base and path)
+    return Layout(style, base, inbox, separator or ".", prefix, has_children, nests_in_base and not path)
 
 
 def _channel(name: str, own: Section, shared: Section, far: Section, directory: Path) -> Channel:

@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 
 from mailsort.errors import MailsortError
-from mailsort.maildir.files import scan_mail
+from mailsort.maildir.files import is_folder, scan_mail
 from mailsort.maildir.layouts import Layout
 from mailsort.maildir.names import INBOX
 from mailsort.maildir.syncers.locks import is_locked
@@ -75,6 +75,16 @@ class OfflineImap(Syncer):
             advice = f"{where} make `folderfilter` accept the new folders."
             return Obstacle(reason, advice, (), True)
         return None
+
+    def bar_to_making(self, target: Path, name: str) -> Obstacle | None:
+        if "nametrans" in self.remote and "nametrans" not in self.local and not is_folder(target):
+            advice = (
+                "A `nametrans` with no inverse can make offlineimap stop the whole account. Add the "
+                f"inverse under [Repository {self.settings.get('localrepository')}], or make the folders "
+                "in a mail client."
+            )
+            return Obstacle("offlineimap may be unable to name", advice, (), True, (name,))
+        return super().bar_to_making(target, name)
 
     def _is_filtered_out(self, name: str) -> bool:
         listed = _LISTED.fullmatch(self.remote.get("folderfilter", "").strip())

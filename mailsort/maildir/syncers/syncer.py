@@ -90,7 +90,7 @@ class Syncer(ABC):
         advice = f"Run {self.name}." if self.config_path else NO_CONFIG_ADVICE.format(name=self.name)
         return Obstacle(f"Waiting for {self.name} to sync", advice, folders=(name,))
 
-    def leftover(self, target: Path, name: str) -> Obstacle | None:
+    def bar_to_making(self, target: Path, name: str) -> Obstacle | None:
         """Making a folder again, while the syncer remembers the old one, can delete mail on both sides."""
         files = [] if is_folder(target) else self.state_files(target)
         if not files:

@@ -1,0 +1,81 @@
+import pytest
+
+from mailsort.errors import MailsortError
+from mailsort.maildir.syncers.mbsync_config import read_mbsync_config
+from mailsort.maildir.syncers.offlineimap import configured_offlineimap
+
+CLEAN = """Create Both
+
+IMAPStore far
+PassCmd "touch ran"
+
+MaildirStore near
+Path "~/My Mail/"
+Inbox "~/My Mail/INBOX"
+SubFolders Verbatim
+
+Channel main
+Far :far:
+Near :near:
+Patterns * "!Old Stuff*"
+Patterns "Old Stuff/%"
+"""
+
+
+@pytest.fixture
+def read(home):
+    def read(text, encoding="utf-8"):
+        (home / "rc").write_bytes(text.encode(encoding))
+        ((layout, (channel,)),) = read_mbsync_config(home / "rc").items()
+        return layout, channel
+
+    return read
+
+
+def test_stores_channels_and_global_options_are_read(read, home):
+    layout, channel = read(CLEAN)
+    assert (layout.style, layout.base, layout.inbox) == ("nested", home / "My Mail", home / "My Mail/INBOX")
+    assert (channel.creates, channel.uploads, channel.expunges) == (True, True, False)
+    assert "touch" not in repr(channel)
+
+
+def test_the_last_pattern_wins_and_percent_stops_at_a_slash(read):
+    boxes = ("INBOX/Kid", "Old Stuff", "Old Stuff/a", "Old Stuff/a/b")
+    assert list(map(read(CLEAN)[1].matches, boxes)) == [True, False, True, False]
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        (CLEAN.replace("\n", "\r\n"), "utf-8-sig"),
+        (CLEAN.replace("Far :", "MASTER :").replace("Near :", "\tslave :"), "utf-8"),
+        (CLEAN.replace("Far :far:", "# it's für \"me\nFar :far: # the server"), "latin-1"),
+        (CLEAN.replace('"~/My Mail/"', "My\\ Mail/"), "utf-8"),
+    ],
+)
+def test_other_spellings_mean_the_same(read, text, encoding):
+    assert read(text, encoding) == read(CLEAN)
+
+
+@pytest.mark.parametrize(
+    ("words", "uploads"),
+    [
+        ("All", True),
+        ("Push", True),
+        ("New Flags", True),
+        ("Pull PushNew", True),
+        ("Pull", False),
+        ("None", False),
+        ("Push Flags Delete", False),
+        ("PullNew PushFlags", False),
+    ],
+)
+def test_sync_says_whether_new_mail_is_uploaded(read, words, uploads):
+    assert read(f"{CLEAN}Sync {words}\n")[1].uploads == uploads
+
+
+def test_a_broken_offlineimap_file_is_named_but_not_quoted(home):
+    (home / ".offlineimaprc").write_text("remotepass = hunter2\n")
+    with pytest.raises(MailsortError, match="offlineimaprc") as error:
+        configured_offlineimap(())
+    assert "hunter2" not in error.value.message + error.value.advice
