@@ -50,8 +50,11 @@ class _Sequences:
         return np.frombuffer(self._numbers, np.int32), np.frombuffer(self._starts, np.int64)
 
 
-def count_words(messages: Iterable[Message]) -> tuple[list[Message], Counts]:
-    """Reads `messages` once. They come back without their words, which would double the memory needed."""
+def count_words(messages: Iterable[Message], *, keep_footers: bool = False) -> tuple[list[Message], Counts]:
+    """Reads `messages` once. They come back without their words, which would double the memory needed.
+
+    With `keep_footers`, the counts of a message do not depend on the messages that come with it.
+    """
     words: dict[str, int] = defaultdict(count().__next__)
     parties: dict[str, int] = defaultdict(count().__next__)
     texts, subjects, involved = _Sequences(words), _Sequences(words), _Sequences(parties)
@@ -66,7 +69,8 @@ def count_words(messages: Iterable[Message]) -> tuple[list[Message], Counts]:
         involved.add(_parties_of(message))
         kept.append(replace(message, words="", quoted_words=""))
     in_subjects = _tally(*subjects.arrays(), len(words))
-    bodies = _tally_bodies(kept, *texts.arrays(), np.frombuffer(own_lengths, np.int64), in_subjects)
+    footers = None if keep_footers else Footers(kept, *texts.arrays())
+    bodies = _tally_bodies(footers, *texts.arrays(), np.frombuffer(own_lengths, np.int64), in_subjects)
     return kept, Counts(
         list(words), bodies, in_subjects, list(parties), _tally(*involved.arrays(), len(parties))
     )
@@ -82,15 +86,16 @@ def _parties_of(message: Message) -> list[str]:
 
 
 def _tally_bodies(
-    messages: list[Message], numbers: Labels, starts: Labels, own_lengths: Labels, subjects: Sparse
+    footers: Footers | None, numbers: Labels, starts: Labels, own_lengths: Labels, subjects: Sparse
 ) -> Sparse:
-    footers = Footers(messages, numbers, starts)
     blocks = []
-    for rows in row_blocks(len(messages)):
+    for rows in row_blocks(len(own_lengths)):
         bounds = starts[rows.start : rows.stop + 1]
         block, bounds = numbers[bounds[0] : bounds[-1]], bounds - bounds[0]
         quoted = np.arange(len(block)) >= np.repeat(bounds[:-1] + own_lengths[rows], np.diff(bounds))
-        weights = np.where(quoted, np.float32(QUOTE_WEIGHT), np.float32(1)) * ~footers.cover(block)
+        weights = np.where(quoted, np.float32(QUOTE_WEIGHT), np.float32(1))
+        if footers:
+            weights *= ~footers.cover(block)
         blocks.append(_tally(block, bounds, subjects.shape[1], weights) + subjects[rows])
     return csr_array(vstack(blocks))
 
