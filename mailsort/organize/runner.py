@@ -25,7 +25,7 @@ from mailsort.progress import Progress
 from mailsort.store import journal
 from mailsort.store.journal import Batch, Run
 
-BATCH_SIZE = 2000
+BATCH_SIZE = 5000
 _LOCK_SECONDS = 300
 _POLL_SECONDS = 0.05
 # mbsync locks one folder after another, so a single look can fall between two.

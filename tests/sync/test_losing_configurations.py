@@ -146,6 +146,16 @@ def test_a_nametrans_with_no_inverse_is_not_given_a_folder_to_stumble_over(serve
     assert mailbox.tree.folders() == ["INBOX"]
 
 
+def test_a_path_that_is_a_prefix_gets_no_mail_although_its_folder_has_a_state_file(server, root):
+    server.imap.create("Dogs")
+    syncer = Mbsync(server, root, "Inbox {root}\nPath {root}/.\nFlatten .")
+    syncer.sync()
+    mailbox = open_mailbox(root)
+    (obstacle,) = apply(mailbox, plan_for(mailbox, CATS | {"Dogs": "dogs"})).waiting
+    assert obstacle.folders == ("INBOX/Cats", "Dogs")
+    assert_nothing_leaves(syncer, mailbox)
+
+
 def test_placeholders_and_mail_too_large_to_upload_stay(server, root):
     server.imap.create("Big")
     server.append("big and whole", body="many words " * 2000)

@@ -20,6 +20,8 @@ MBSYNC = {
     "no subfolders": (BESIDE, SAFE, "Cats", "Cats"),
     "path is inbox": ("Inbox {root}\nPath {root}/\nSubFolders Verbatim", SAFE, "Cats", "Cats"),
     "no path": ("Inbox {root}\nSubFolders Verbatim", SAFE.replace("s *", "s INBOX*"), "Cats", "INBOX.Cats"),
+    "flatten in inbox": ("Inbox {root}\nPath {root}/\nFlatten .", SAFE, "INBOX.Cats", "INBOX.Cats"),
+    "no subfolders in inbox": ("Inbox {root}\nPath {root}/", SAFE, "Cats", "Cats"),
     "altmap": (BESIDE + "SubFolders Verbatim\nAltMap yes", SAFE, "INBOX/Cats", "INBOX.Cats"),
     "own state": (
         "Inbox {root}/Inbox\nPath {root}/\nSubFolders Verbatim",
@@ -113,18 +115,6 @@ def test_state_files_are_proof_enough_when_the_configuration_is_not_found(server
     assert finish_pending(mailbox)[0].moved == {"Cats": 2}
     syncer.sync()
     assert server.contents()["cats read"] == ("Cats", {r"\Seen"})
-
-
-def test_where_path_is_a_prefix_each_folder_needs_a_channel(server, root):
-    syncer = Mbsync(server, root, "Inbox {root}\nPath {root}/.\nFlatten .", SAFE.replace("s *", "s INBOX"))
-    syncer.sync()
-    mailbox = open_mailbox(root)
-    (obstacle,) = apply(mailbox, plan_for(mailbox, {"INBOX/Cats": "cats"})).waiting
-    syncer.config.write_text("\n".join([syncer.config.read_text(), *obstacle.lines]))
-    syncer.sync()
-    assert finish_pending(mailbox)[0].moved == {"INBOX/Cats": 2}
-    syncer.sync()
-    assert server.contents()["cats read"][0] == "INBOX.Cats"
 
 
 def test_a_folder_named_in_modified_utf7_is_found_and_can_have_children(server, root):

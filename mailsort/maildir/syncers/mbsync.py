@@ -5,6 +5,8 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from mailsort.maildir.files import is_folder
 from mailsort.maildir.layouts import Layout, walk_folders
 from mailsort.maildir.names import INBOX
@@ -16,6 +18,12 @@ MARKS = (".mbsyncstate", ".uidvalidity", ".isyncuidmap.db")
 # mbsync aborts at a path of 256 bytes, and a message's name needs the rest.
 _MAX_FOLDER_PATH = 170
 _NO_UPLOAD = "As it is configured, mbsync would not upload mail in"
+_PREFIX = Obstacle(
+    _NO_UPLOAD,
+    "mbsync cannot list the folders of a `Path` that does not end in a slash. End it with one, or give each "
+    "folder a channel without `Patterns`, and sync.",
+    needs_user=True,
+)
 _HEADER_BYTES = 1 << 18
 _PLACEHOLDER = re.compile(rb"^subject:\s*\[placeholder\]", re.IGNORECASE | re.MULTILINE)
 _BLANK_LINE = re.compile(rb"\n\r?\n")
@@ -58,11 +66,8 @@ class Mbsync(Syncer):
         servers = {channel.far_store for channel in own}
         channels = [channel for channel in self._channels_of(target) if channel.far_store in servers]
         synced = self.has_synced(target)
-        if self.layout.prefix and target != self.layout.inbox:
-            # mbsync cannot list the folders of a Path that does not end in a slash, so patterns find none.
-            channels = [channel for channel in channels if not channel.patterns]
-            if not channels:
-                return self._missing_channel(own[0], box)
+        if self.layout.prefix and target != self.layout.inbox and all(c.patterns for c in channels):
+            return _PREFIX
         listed = synced or self._is_listed(target, channels)
         if listed and any(channel.uploads and (channel.creates or synced) for channel in channels):
             return None
@@ -85,12 +90,18 @@ class Mbsync(Syncer):
             advice += ", in place of any that set the same option"
         return Obstacle(_NO_UPLOAD, f"{advice}:", tuple(lines), True)
 
+    def bar_to_making(self, target: Path, name: str) -> Obstacle | None:
+        if self.layout.prefix and not is_folder(target):
+            return replace(_PREFIX, folders=(name,))
+        return super().bar_to_making(target, name)
+
     def _missing_channel(self, like: Channel, box: str) -> Obstacle:
         """Patterns would turn the one box of a channel into a prefix, so a second channel is needed."""
-        ends = [f"Far :{like.far_store}:", f"Near :{like.near_store}:"]
         lines = [
             f"Channel {like.name}-{re.sub('[^A-Za-z0-9]+', '-', box.replace('*', 'folders'))}",
-            *([f'{end}"{box}"' for end in ends] if self.layout.prefix else [*ends, f'Patterns "{box}"']),
+            f"Far :{like.far_store}:",
+            f"Near :{like.near_store}:",
+            f'Patterns "{box}"',
             "Create Both",
             "Sync All",
             *(["Expunge Both"] if like.expunges else []),
