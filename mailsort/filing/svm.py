@@ -1,0 +1,49 @@
+"""A linear support vector machine for each folder, against all other mail."""
+
+import warnings
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array, vstack
+
+from mailsort.arrays import Floats, Labels, Sparse, dense
+
+COST = 1.0
+MAX_WEIGHTS = 2_000_000
+_BLANK_SHARE = 0.05
+
+
+class Planes(NamedTuple):
+    weights: Sparse
+    """Columns x classes."""
+    biases: Floats
+
+    def scores(self, vectors: Sparse) -> Floats:
+        """Messages x classes: about 1 for a class's own mail, and -1 or less for other mail."""
+        return dense(vectors @ self.weights) + self.biases
+
+
+def fit_planes(vectors: Sparse, labels: Labels, weights: Floats, classes: int) -> Planes:
+    """A class without examples scores -1 everywhere."""
+    from sklearn.svm import LinearSVC
+
+    # A blank message that belongs nowhere keeps the largest class from claiming whatever is unfamiliar.
+    used = np.unique(vectors.indices) if vectors.nnz else np.zeros(1, np.int32)
+    rows = csr_array(vstack([vectors[:, used], csr_array((1, len(used)))]))
+    rows.indices, rows.indptr = rows.indices.astype(np.int32), rows.indptr.astype(np.int32)
+    machine = LinearSVC(C=COST, dual=True, tol=0.1, max_iter=50, random_state=0)
+    with warnings.catch_warnings(action="ignore"):  # A fit that has not quite converged ranks as well.
+        machine.fit(rows, np.append(labels, -1), np.append(weights, 1 + _BLANK_SHARE * len(labels)))
+    present = machine.classes_[1:]
+    found = machine.coef_[-len(present) :].astype(np.float32)
+    if found.size > MAX_WEIGHTS:
+        for plane in found:
+            sizes = np.abs(plane)
+            plane[sizes < np.quantile(sizes, 1 - MAX_WEIGHTS / found.size)] = 0
+    plane_numbers, columns = np.nonzero(found)
+    cells = (used[columns].astype(np.int32), present[plane_numbers].astype(np.int32))
+    biases = np.full(classes, -1, np.float32)
+    biases[present] = machine.intercept_[-len(present) :]
+    return Planes(
+        csr_array((found[plane_numbers, columns], cells), shape=(vectors.shape[1], classes)), biases
+    )

@@ -1,0 +1,1 @@
+"""Keeping a Maildir organized: destinations, new mail and corrections."""

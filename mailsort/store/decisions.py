@@ -1,0 +1,43 @@
+"""What filing made of each message, and of the mail that it left."""
+
+import time
+from collections.abc import Mapping, Sequence
+from sqlite3 import Connection
+
+import msgspec
+
+from mailsort.filing.decision import Decision
+from mailsort.store.journal import split_column
+
+
+class Group(msgspec.Struct, frozen=True):
+    inbox: str
+    time: float
+    keys: list[str]
+    subject: str
+
+
+def record(state: Connection, decisions: Mapping[str, Decision]) -> None:
+    now = time.time()
+    rows = [(key, now, each.folder, each.confidence, each.reason) for key, each in decisions.items()]
+    state.executemany("REPLACE INTO decisions VALUES (?, ?, ?, ?, ?)", rows)
+
+
+def decision_on(state: Connection, key: str) -> Decision | None:
+    row = state.execute("SELECT folder, reason, confidence FROM decisions WHERE key = ?", (key,)).fetchone()
+    return Decision(*row) if row else None
+
+
+def set_group(state: Connection, inbox: str, keys: Sequence[str], subject: str) -> None:
+    row = (inbox, time.time(), "\0".join(keys).encode(), subject)
+    state.execute("REPLACE INTO new_groups VALUES (?, ?, ?, ?)", row)
+
+
+def groups(state: Connection, answering_kind: str) -> list[Group]:
+    """Those that no run of that kind has dealt with since."""
+    rows = state.execute(
+        """SELECT * FROM new_groups
+        WHERE NOT EXISTS (SELECT 1 FROM runs WHERE kind = ? AND source = inbox AND started > time)""",
+        (answering_kind,),
+    )
+    return [Group(inbox, when, split_column(keys), subject) for inbox, when, keys, subject in rows]
