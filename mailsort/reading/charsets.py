@@ -1,5 +1,6 @@
 """Bytes to text."""
 
+import re
 from functools import lru_cache
 
 import webencodings
@@ -19,6 +20,11 @@ _UNLABELLED = (
     *("utf-8", "cp1252", "cp1251", "koi8-r"),
     *("gb18030", "big5", "cp949", "cp932", "euc_jp", "iso2022_jp"),
 )
+# A few words are too little for chardet's statistics, which read "déjà vu" as Cyrillic. But only Western text
+# has its accents singly or in pairs among ASCII letters, with no symbols other than these.
+_ACCENT_IN_WORD = re.compile(rb"[\xc0-\xff](?:[A-Za-z]|(?<=[A-Za-z].))")
+_WESTERN_SYMBOLS = "€…‘’“”„–—œŒ\xa0¡¿£«»°ºª".encode("cp1252")
+_NOT_WESTERN = re.compile(rb"[\x80-\xff]{3}|[\xc2-\xdf][\x80-\xbf]|[^\0-\x7f\xc0-\xff%s]" % _WESTERN_SYMBOLS)
 
 
 def to_text(data: bytes, label: str = "") -> str:
@@ -43,6 +49,8 @@ def _codec_of(label: str) -> str | None:
 
 
 def _detect(data: bytes) -> str:
+    if not _NOT_WESTERN.search(data) and _ACCENT_IN_WORD.search(data):
+        return "cp1252"
     import chardet  # Slow to load, and nearly all mail is labelled.
 
     return chardet.detect(data, include_encodings=_UNLABELLED)["encoding"] or "cp1252"

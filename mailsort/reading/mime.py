@@ -22,6 +22,7 @@ _MEANINGLESS_NAME = re.compile(
     re.IGNORECASE,
 )
 _LINK = re.compile(r"https?://\S+")
+_ENRICHED_MARKUP = re.compile(r"<(<)|<param>[^<]*+</param>|</?[\w-]{1,60}>", re.IGNORECASE)
 _PLAIN_TYPES = ("text/plain", "text/enriched", "text/markdown")
 
 
@@ -35,7 +36,7 @@ def content_of(source: Source, depth: int = 0) -> Content:
     if media_type == b"text/html":
         return Content(_html_text(source), ())
     if media_type.startswith(b"text"):
-        return Content(body_text(source, MAX_PLAIN_BYTES), ())
+        return Content(_plain_text(source, media_type.decode("latin-1")), ())
     root, parts = structure_of(source)
     if media_type.startswith(b"multipart/") and len(parts) == 1 and not _is_cryptographic(root):
         return Content(body_text(source, MAX_PLAIN_BYTES), ())  # The boundary never appears.
@@ -55,7 +56,7 @@ def _text_of(node: Node, parts: list[Source]) -> str:
     if node.disposition == "attachment" or _is_cryptographic(node):
         return ""
     if node.media_type in _PLAIN_TYPES:
-        return body_text(parts[node.number], MAX_PLAIN_BYTES)
+        return _plain_text(parts[node.number], node.media_type)
     if node.media_type == "text/html":
         return _html_text(parts[node.number])
     texts = (_text_of(child, parts) for child in node.children)
@@ -76,6 +77,11 @@ def _best_alternative(texts: Iterator[str]) -> str:
         if best_length > MAX_STUB_CHARACTERS:
             break
     return best
+
+
+def _plain_text(part: Source, media_type: str) -> str:
+    text = body_text(part, MAX_PLAIN_BYTES)
+    return _ENRICHED_MARKUP.sub(r"\1", text) if media_type == "text/enriched" else text
 
 
 def _html_text(part: Source) -> str:

@@ -40,6 +40,31 @@ def test_charsets(text, codec, label):
     assert read(raw, read_text) == text
 
 
+@pytest.mark.parametrize(
+    ("codec", "texts"),
+    [
+        ("latin-1", "Grüße|GRÜßE|Öl|Süße Grüße|Rechnung März|déjà vu|Où ?|Çà et là|«Été»|créée|À côté"),
+        ("latin-1", "¿Él?|Ñandú|¡Año nuevo!|Sí, sí|PROMOÇÃO|Æsir|£5|20 °C"),
+        ("cp1252", "déjà vu…|“Où” – l’été"),
+        ("utf-8", "Grüße|déjà vu|está|Noël|Ñandú"),
+        ("cp1251", "Да|Новости Linux"),
+        ("gbk", "好|A股行情|我的iPhone"),
+        ("big5", "你好|功能"),
+        ("cp932", "テスト|日本語"),
+    ],
+)
+def test_a_word_or_two_with_no_label_is_read_right_in_subject_and_body(codec, texts):
+    for text in texts.split("|"):
+        raw = b"Subject: %s\n\n%s" % ((text.encode(codec),) * 2)
+        assert (read(raw).subject, read(raw, read_text)) == (text, text)
+
+
+def test_the_markup_of_enriched_text_is_not_words():
+    text = part("text/enriched", "<color><param>red</param><bold>Water</bold></color> plot <<14")
+    for content in (text, multipart("mixed", text)):
+        assert read(HEAD + content, read_text) == "Water plot <14"
+
+
 def test_one_bad_byte_or_our_own_cut_spoils_nothing_else():
     assert read_body("Grüße ".encode() + b"\xff" + " Köln".encode()).words == "grüße köln"
     for content_type in "text/plain; charset=utf-8", "text/plain":
