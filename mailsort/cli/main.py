@@ -6,7 +6,9 @@ import sys
 import click
 
 from mailsort.cli.apply import apply
+from mailsort.cli.demo import demo
 from mailsort.cli.history import history
+from mailsort.cli.reorganize import reorganize
 from mailsort.cli.status import status
 from mailsort.cli.terminal import remark
 from mailsort.cli.undo import undo
@@ -43,6 +45,8 @@ def main() -> None:
     """Make a Maildir organize itself."""
 
 
+main.add_command(demo)
+main.add_command(reorganize)
 main.add_command(apply)
 main.add_command(undo)
 main.add_command(history)

@@ -1,0 +1,51 @@
+"""What any method hands over: clusters, how sure it is of each document, and a tree to vary them by."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mailsort.arrays import UNASSIGNED, Floats, Labels, cluster_count, cluster_sizes, normalise_rows, relabel
+from mailsort.clustering.hierarchy import Tree, link
+from mailsort.clustering.kmeans import centroids, kmeans
+
+MAX_LEAVES = 6
+LEAF_SIZE = 8
+_ONE_CLUSTER = 3  # More than any two cosines differ.
+
+
+@dataclass(frozen=True)
+class Grouping:
+    labels: Labels
+    """The best guess for each document, however doubtful. UNASSIGNED if there is none."""
+    confidence: Floats
+    """From 0 to 1."""
+    threshold: float
+    """Documents with less confidence belong in the bin."""
+    votes: Mapping[str, Labels]
+    """The label that each member of the ensemble gave each document."""
+    places: Floats
+    """A unit vector for each document. Similar documents have similar ones."""
+
+    def take(self, rows: Labels) -> "Grouping":
+        votes = {member: labels[rows] for member, labels in self.votes.items()}
+        return Grouping(self.labels[rows], self.confidence[rows], self.threshold, votes, self.places[rows])
+
+    def relabelled(self, targets: Labels) -> "Grouping":
+        votes = {member: relabel(labels, targets) for member, labels in self.votes.items()}
+        return replace(self, labels=relabel(self.labels, targets), votes=votes)
+
+
+def grow_tree(places: Floats, labels: Labels, seed: int) -> tuple[Labels, Tree]:
+    """The leaf of each document, and a tree in which the leaves of a cluster join before any others do."""
+    leaves = np.full(len(labels), UNASSIGNED, np.int32)
+    parents: list[int] = []
+    for cluster in range(cluster_count(labels)):
+        rows = np.flatnonzero(labels == cluster)
+        parts = kmeans(places[rows], min(MAX_LEAVES, len(rows) // LEAF_SIZE) or 1, seed).labels
+        parts = np.unique(np.maximum(parts, 0), return_inverse=True)[1]
+        leaves[rows] = len(parents) + parts
+        parents += [cluster] * cluster_count(parts)
+    directions = normalise_rows(centroids(places, leaves))
+    similarity = directions @ directions.T + _ONE_CLUSTER * np.equal.outer(parents, parents)
+    return leaves, link(similarity, cluster_sizes(leaves))

@@ -1,0 +1,87 @@
+"""Improves a clustering by training classifiers on it, and letting each document's neighbours weigh in."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from mailsort.arrays import Floats, Labels, dense, membership, normalise_rows, ratio
+from mailsort.clustering.space import Space, Views
+
+SMOOTHING = 0.25
+PROP = 0.3
+SHRINKAGE = 0.1
+NEGLIGIBLE = 0.05
+
+
+class Blend(NamedTuple):
+    """How much each kind of evidence counts."""
+
+    terms: float
+    """Naive Bayes, which favours clusters of like size."""
+    topics: float
+    """A linear discriminant, which lets small clusters live beside large ones."""
+    sizes: float
+    neighbours: float
+
+
+BY_TERMS = Blend(4, 0, 0, 0.35)
+BY_TOPICS = Blend(0, 0.3, 1, 0.4)
+BY_BOTH = Blend(4, 0.3, 1, 0.4)
+
+
+def certain(labels: Labels) -> Floats:
+    """Labels as beliefs: documents x clusters, each row summing to 1."""
+    return np.ascontiguousarray(membership(labels).toarray().T)
+
+
+def refine(space: Space, beliefs: Floats, blend: Blend, rounds: int) -> Floats:
+    for _ in range(rounds):
+        beliefs = Classifier(space, beliefs, blend).judge(space)
+    return beliefs
+
+
+@dataclass
+class Classifier:
+    space: Space
+    beliefs: Floats
+    blend: Blend
+
+    def judge(self, documents: Views) -> Floats:
+        """Documents x clusters: how likely each is."""
+        sizes = self.beliefs.sum(axis=0)
+        scores = np.where(sizes > 0.5, self.blend.sizes * np.log(sizes + 1), np.float32(-1e9))[None]
+        if self.blend.terms:
+            scores = scores + self.blend.terms * self.term_evidence(documents)
+        if self.blend.topics:
+            scores = scores + self.blend.topics * self._topic_evidence(documents.topics)
+        own = normalise_rows(np.exp(np.maximum(scores - scores.max(axis=1, keepdims=True), -30)), 1)
+        theirs = documents.neighbours @ (own if documents is self.space else self.beliefs)
+        return normalise_rows((own + self.blend.neighbours * (theirs - own)) ** 2, 1)
+
+    def term_evidence(self, documents: Views) -> Floats:
+        """The log odds of each document's terms in each cluster, against the collection as a whole."""
+        terms = self.space.terms
+        shares = csr_array((self.beliefs * (self.beliefs > NEGLIGIBLE)).T)
+        overall = terms.sum(axis=0)
+        counts = dense(shares @ terms) + SMOOTHING * (overall / overall.mean()) ** PROP * 0.2
+        totals = counts.sum(axis=1, keepdims=True)
+        evidence = documents.terms @ np.log(counts / totals / (overall / overall.sum())).T
+        if documents is self.space:
+            # Left in, a document would vouch for itself, and never leave the cluster that it began in.
+            best, lengths = self.beliefs.argmax(axis=1), np.diff(terms.indptr)
+            own = np.repeat(self.beliefs.max(axis=1), lengths) * terms.data
+            left = np.log1p(-own / counts[np.repeat(best, lengths), terms.indices])
+            lost = csr_array((terms.data * left, terms.indices, terms.indptr), terms.shape).sum(axis=1)
+            evidence[np.arange(len(best)), best] += lost
+        return np.asarray(evidence)
+
+    def _topic_evidence(self, topics: Floats) -> Floats:
+        """Normal distributions that share one covariance."""
+        known, sizes = self.space.topics, self.beliefs.sum(axis=0)
+        means = ratio(self.beliefs.T @ known, sizes[:, None])
+        spread = (known.T @ known - (means.T * sizes) @ means) / len(known)
+        spread += (SHRINKAGE * spread.diagonal().mean() + 1e-5) * np.eye(len(spread), dtype=np.float32)
+        directions = np.linalg.solve(spread, means.T)
+        return np.asarray(topics @ directions - (means.T * directions).sum(axis=0) / 2)

@@ -1,0 +1,94 @@
+"""Three views of the same documents: their terms, their latent topics and their nearest neighbours."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array, csr_matrix, eye_array
+from sparse_dot_topn import sp_matmul_topn
+
+from mailsort.arrays import Floats, Labels, Sparse, column_counts, normalise_rows
+
+NEIGHBOURS = 15
+TERMS_PER_DOCUMENT = 40
+DOCUMENTS_PER_TERM = 200
+"""With these two limits, the search for neighbours takes time in proportion to the documents."""
+TOPICS = 100
+POWER_ITERATIONS = 2
+SMOOTHINGS = 3
+
+
+@dataclass(frozen=True)
+class Views:
+    terms: Sparse
+    topics: Floats
+    """Unit rows."""
+    neighbours: Sparse
+    """Each row sums to 1 over the documents of the space, or to 0."""
+
+
+@dataclass(frozen=True)
+class Space(Views):
+    columns: Labels
+    """The columns of the original vectors that `terms` has kept."""
+    axes: Floats
+    postings: Sparse
+    links: Sparse
+    """Symmetric: the similarity of each pair of neighbours."""
+    smoothed: Floats
+    """The topics averaged over neighbours, which draws each group together."""
+
+    def view(self, vectors: Sparse) -> Views:
+        """Further documents, as they relate to those of the space."""
+        terms = vectors[:, self.columns]
+        nearest = _nearest(_heaviest(terms, TERMS_PER_DOCUMENT), self.postings, NEIGHBOURS)
+        return Views(terms, normalise_rows(terms @ self.axes), normalise_rows(nearest, 1))
+
+
+def build_space(vectors: Sparse, seed: int) -> Space:
+    columns = np.flatnonzero(column_counts(vectors) > 1)
+    terms = vectors[:, columns]
+    heavy = _heaviest(terms, TERMS_PER_DOCUMENT)
+    postings = _heaviest(csr_array(heavy.T), DOCUMENTS_PER_TERM)
+    nearest = _nearest(heavy, postings, NEIGHBOURS + 1).tocoo()
+    nearest.data[nearest.row == nearest.col] = 0
+    links = csr_array(nearest + nearest.T)
+    neighbours = normalise_rows(links, 1)
+
+    axes = _main_axes(terms, np.random.default_rng(seed))
+    smoothed = topics = normalise_rows(terms @ axes)
+    for _ in range(SMOOTHINGS):
+        smoothed = neighbours @ smoothed + np.float32(0.01) * smoothed
+    smoothed = normalise_rows(smoothed - smoothed.mean(axis=0))
+    return Space(terms, topics, neighbours, columns, axes, postings, links, smoothed)
+
+
+def _nearest(rows: Sparse, columns: Sparse, count: int) -> Sparse:
+    """The product of two matrices, with only the highest cells of each row."""
+    if not rows.nnz or not columns.nnz:
+        return csr_array((rows.shape[0], columns.shape[1]), dtype=np.float32)
+    return csr_array(sp_matmul_topn(csr_matrix(rows), csr_matrix(columns), count, threshold=0.0))
+
+
+def _heaviest(matrix: Sparse, count: int) -> Sparse:
+    return _nearest(matrix, csr_array(eye_array(matrix.shape[1], dtype=np.float32)), count)
+
+
+def _main_axes(terms: Sparse, random: np.random.Generator) -> Floats:
+    """Columns x topics, by randomised SVD. Importing scikit-learn's would take longer than running this."""
+    count = min(TOPICS, 2 + terms.shape[0] // 4)
+    basis = random.standard_normal((terms.shape[0], count + 10), np.float32)
+    for _ in range(POWER_ITERATIONS):
+        basis = _orthonormal(terms @ (terms.T @ basis))
+    return _orthonormal(terms.T @ basis)[:, -count:].copy()
+
+
+def _orthonormal(tall: Floats) -> Floats:
+    """The left singular vectors, the strongest last."""
+    squares, directions = np.linalg.eigh((tall.T @ tall).astype(np.float64))
+    real = squares > 1e-6 * squares.max(initial=0)
+    return tall @ (directions[:, real] / np.sqrt(squares[real])).astype(np.float32)
+
+
+def project(vectors: Sparse, seed: int) -> Floats:
+    """The topics alone."""
+    return normalise_rows(vectors @ _main_axes(vectors, np.random.default_rng(seed)))

@@ -1,0 +1,29 @@
+"""Whose mail this is. Their own name would suit every folder, and so names none."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from mailsort.reading.message import Message
+from mailsort.reading.words import words_of
+
+MIN_SHARE = 0.08
+MIN_SENDERS = 3
+
+
+class Owner(NamedTuple):
+    addresses: set[str]
+    words: set[str]
+
+
+def find_owner(messages: Sequence[Message]) -> Owner:
+    """The addresses to which many different people write directly, and the words of their names."""
+    direct = [message for message in messages if not message.list_id and 0 < len(message.recipients) <= 5]
+    letters = {(message.sender, address) for message in direct for address in message.recipients}
+    senders = Counter(address for _, address in letters)
+    least = max(MIN_SENDERS, MIN_SHARE * len({sender for sender, _ in letters}))
+    addresses = {address for address, count in senders.items() if count >= least}
+    names = Counter(m.recipient_name for m in direct if m.recipient_name and m.recipients[0] in addresses)
+    usual = [name for name, count in names.items() if count >= MIN_SHARE * names.total()]
+    spellings = [*usual, *(address.partition("@")[0] for address in addresses)]
+    return Owner(addresses, {word for text in spellings for word in words_of(text)})

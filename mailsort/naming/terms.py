@@ -1,0 +1,59 @@
+"""The terms that tell most about being in a folder, by mutual information."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from mailsort.arrays import UNASSIGNED, Floats, Labels, cluster_sizes
+from mailsort.clustering.information import over_represented
+from mailsort.features.corpus import Corpus
+
+SPELLING_SAMPLE = 500
+
+
+class Term(NamedTuple):
+    word: str
+    bits: float
+
+
+class Terms:
+    def __init__(self, corpus: Corpus) -> None:
+        self._words, self._text = corpus.counts.words, corpus.counts.text
+        self._holders = corpus.lexicon.term_counts(corpus.counts)
+        self._holders.data[:] = 1
+        # A long thread repeats its words, which makes them no more telling.
+        self.weights = (cluster_sizes(corpus.threads) ** -0.5)[corpus.threads].astype(np.float32)
+        self._everywhere = self.weights @ self._holders
+        self.of_word = dict(zip(corpus.lexicon.words, corpus.lexicon.terms.tolist(), strict=True))
+        """The term of each known word, and UNASSIGNED for a stop word."""
+        self._of_column = np.array([self.of_word.get(word, UNASSIGNED) for word in self._words], np.int32)
+
+    def information(self, rows: Labels) -> Floats:
+        """The bits of each term that is commoner in `rows` than elsewhere, and 0 for the others."""
+        inside, size = self.weights[rows] @ self._holders[rows], self.weights[rows].sum()
+        # A little mail without any terms is added, so that a folder of everything has terms too.
+        outside, rest = np.maximum(self._everywhere - inside, 0), self.weights.sum() * 1.01 - size
+        table = csr_array(np.stack([inside, outside]))
+        return np.asarray(over_represented(table, np.array([size, rest]))[[0]].toarray()[0])
+
+    def spell(self, rows: Labels, terms: Labels) -> list[str]:
+        """Each term as the whole word that these messages use most for it."""
+        used = self._text[rows[:SPELLING_SAMPLE]].indices
+        columns, uses = np.unique(used[np.isin(self._of_column[used], terms)], return_counts=True)
+        best = {
+            self._of_column[column]: self._words[column]
+            for column in columns[np.argsort(uses, kind="stable")]
+        }
+        return [best.get(term, "") for term in terms]
+
+    def top(self, rows: Labels, bits: Floats, count: int) -> list[Term]:
+        best = np.argsort(-bits, kind="stable")[: 5 * count]
+        best = best[bits[best] > 0]
+        terms = zip(self.spell(rows, best), bits[best].tolist(), strict=True)
+        return [Term(word, score) for word, score in terms if is_wordlike(word)][:count]
+
+
+def is_wordlike(word: str) -> bool:
+    """Not a number, a code or a stray letter or two."""
+    return sum(map(str.isdigit, word)) * 2 < len(word) and (len(word) > 2 or not word.isascii())

@@ -1,0 +1,32 @@
+"""How the user wants mail to be grouped. Light to import, as the command line checks against it."""
+
+from typing import Literal, NamedTuple
+
+METHODS = ("auto", "paper", "monothetic")
+BASES = ("base1", "base2", "base3", "em", "single", "complete", "average", "centroid")
+MAPPINGS = ("overlap", "purity", "rules")
+Vote = Literal["unanimous", "majority", "weighted"]
+VOTES: tuple[Vote, ...] = ("unanimous", "majority", "weighted")
+COMPLETIONS = ("svm", "tsvm")
+MAX_FOLDERS = 200
+
+
+class Settings(NamedTuple):
+    folders: int | None = None
+    """How many new folders. None: as many as the mail suggests."""
+    loss: float | None = None
+    """The share that goes to the bin. None: the vote decides."""
+    keep_misc: bool = False
+    seed: int = 0
+    method: str = "auto"
+    bases: tuple[tuple[str, int | None], ...] = ()
+    """Each member's method, and its own k if it has one."""
+    mapping: str | None = None
+    vote: Vote | None = None
+    threshold: float | None = None
+    completion: str | None = None
+
+    @property
+    def uses_parts(self) -> bool:
+        """Naming any part of an ensemble asks for the paper's, with that part changed."""
+        return self.method == "paper" or any((self.bases, self.mapping, self.vote, self.completion))

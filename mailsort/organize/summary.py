@@ -1,0 +1,89 @@
+"""A proposal as people and programs read it."""
+
+import msgspec
+import numpy as np
+
+from mailsort.maildir.tree import Tree
+from mailsort.organize.outcome import Skipped
+from mailsort.organize.proposal import BINNED, STAYS, Proposal, bin_of
+
+MOSTLY = 0.5
+
+
+class TermSummary(msgspec.Struct):
+    word: str
+    bits: float
+
+
+class SenderSummary(msgspec.Struct):
+    sender: str
+    messages: int
+
+
+class FolderSummary(msgspec.Struct):
+    name: str
+    exists: bool
+    messages: int
+    unread: int
+    names: list[str]
+    terms: list[TermSummary]
+    senders: list[SenderSummary]
+    subjects: list[str]
+
+
+class BinSummary(msgspec.Struct):
+    name: str | None
+    """None if its mail is left where it is."""
+    messages: int
+    """Without those that lie in the bin already."""
+
+
+class Summary(msgspec.Struct):
+    source: str
+    messages: int
+    folders: list[FolderSummary]
+    bin: BinSummary
+    staying: dict[str, int]
+    """How many messages stay where they are, by reason."""
+    unreadable: list[Skipped]
+    little_structure: bool
+    """Most of the mail fits no folder."""
+
+
+def summarise(proposal: Proposal, tree: Tree) -> Summary:
+    survey = proposal.survey
+    folders = []
+    for label, folder in enumerate(proposal.folders):
+        rows, about = proposal.rows(label), proposal.describe(label)
+        if len(rows):
+            summary = FolderSummary(
+                name=folder.whole_name(tree, survey.source),
+                exists=folder.exists,
+                messages=len(rows),
+                unread=int(survey.unread[rows].sum()),
+                names=[] if folder.exists else about.names,
+                terms=[TermSummary(word, round(bits, 5)) for word, bits in about.terms],
+                senders=[SenderSummary(*sender) for sender in about.senders],
+                subjects=about.subjects,
+            )
+            folders.append(summary)
+    source, bin_name = str(tree.path(survey.source)), bin_of(tree, survey.source)
+    outside_bin = np.array([file.directory == source for file in survey.files])
+    binned = int(np.count_nonzero(outside_bin & (proposal.labels == BINNED)))
+    stays = outside_bin & (proposal.labels == STAYS)
+    rejected = stays & ~survey.held & (proposal.homes == STAYS)
+    reasons = {
+        "flagged or placed by you, or in such a thread": stays & survey.held,
+        "rejected": rejected,
+        "recent, unread and fitting no folder": stays & ~survey.held & ~rejected,
+    }
+    unfiled = binned + np.count_nonzero(stays & ~survey.held & ~rejected)
+    return Summary(
+        source=survey.source,
+        messages=int(outside_bin.sum()),
+        folders=folders,
+        bin=BinSummary(None if proposal.keep_misc or bin_name == survey.source else bin_name, binned),
+        staying={reason: int(chosen.sum()) for reason, chosen in reasons.items() if chosen.any()},
+        unreadable=survey.unreadable,
+        little_structure=bool(unfiled > MOSTLY * outside_bin.sum()),
+    )
