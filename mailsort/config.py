@@ -1,14 +1,15 @@
 """The optional TOML configuration."""
 
-import difflib
 import re
+import shlex
 import tomllib
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
 
 from mailsort.errors import MailsortError
+from mailsort.typos import slip_in
 
 Text = Annotated[str, msgspec.Meta(min_length=1)]
 
@@ -57,22 +58,62 @@ def load_config(path: Path) -> Config:
     """The settings in `path`, or the defaults if there is no such file."""
     advice = "Correct the file, or remove it to use the defaults."
     try:
-        return msgspec.convert(tomllib.loads(path.read_text(encoding="utf-8-sig")), Config)
+        text = path.read_text(encoding="utf-8-sig")
+        return msgspec.convert(_tidied(tomllib.loads(text)), Config)
     except FileNotFoundError:
         return Config()
     except UnicodeDecodeError as error:
         raise MailsortError(f"{path} is not UTF-8 text.", "Save it as UTF-8.") from error
     except tomllib.TOMLDecodeError as error:
-        raise MailsortError(f"{path} is not valid TOML: {error}.", advice) from error
-    except msgspec.ValidationError as error:
+        raise MailsortError(
+            f"{path} is not valid TOML: {error}.", _slip(text, str(error)) or advice
+        ) from error
+    except (ValueError, RecursionError, msgspec.ValidationError) as error:
         raise MailsortError(f"{path}: {_by_key(str(error))}", advice) from error
+
+
+def _tidied(table: dict[str, Any]) -> dict[str, Any]:
+    """One spelling for each key and layout, and a list of words for a command that is one string."""
+    tidy: dict[str, Any] = {}
+    for typed, value in table.items():
+        key = typed.lower().replace("-", "_")
+        if key in tidy:
+            raise ValueError(f"`{key}` is set twice")
+        if isinstance(value, list):
+            value = [_tidied(item) if isinstance(item, dict) else item for item in value]
+        elif isinstance(value, str) and key in ("sync_command", "after_move"):
+            value = _words(key, value)
+        elif isinstance(value, str) and key == "layout":
+            value = value.strip().lower()
+        tidy[key] = value
+    return tidy
+
+
+def _words(key: str, command: str) -> list[str]:
+    try:
+        words = shlex.split(command)
+    except ValueError as error:
+        raise ValueError(f"`{key}`: {error}") from error
+    if any(word in ("&&", "||", "|", ">", "&") or word.endswith(";") for word in words):
+        raise ValueError(f'`{key}` is not run by a shell. Put it in a script, or write ["sh", "-c", "..."]')
+    return words
+
+
+def _slip(text: str, problem: str) -> str | None:
+    line = re.search(r"at line (\d+)", problem)
+    slip = slip_in(text, int(line[1]) if line else text.rstrip().count("\n") + 1)
+    if not slip and problem.startswith("Invalid value"):
+        return 'Text needs "quotes", and true and false are in lower case.'
+    return slip
 
 
 def _by_key(problem: str) -> str:
     """msgspec's complaint, reworded to start with the key at fault."""
     problem, _, key = problem.partition(" - at `$.")
     if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", problem, re.DOTALL):
+        import difflib
+
         known = (Rule if key else Config).__struct_fields__
-        close = difflib.get_close_matches(unknown[1].lower(), known, 1)
+        close = difflib.get_close_matches(unknown[1], known, 1)
         problem = f"unknown key `{unknown[1]}`" + (f" (did you mean `{close[0]}`?)" if close else "")
     return f"`{key}: {problem}." if key else f"{problem}."

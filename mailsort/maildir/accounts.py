@@ -77,7 +77,9 @@ def account_root(path: Path, syncers: Sequence[Syncer]) -> Path:
     return path
 
 
-def find_accounts(root: Path, syncers: Sequence[Syncer], style: str | None) -> list[Account]:
+def find_accounts(
+    root: Path, syncers: Sequence[Syncer], style: str | None, *, unsynced: bool
+) -> list[Account]:
     """The accounts, innermost first. The last one takes whatever the others leave."""
     _refuse_thunderbird(root)
     accounts: dict[tuple[Path, str], Account] = {}
@@ -96,7 +98,7 @@ def find_accounts(root: Path, syncers: Sequence[Syncer], style: str | None) -> l
     for base in bases:
         if (base, "") not in accounts:
             name = "/".join(base.relative_to(root).parts)
-            accounts[base, ""] = _guess_account(name, base, style)
+            accounts[base, ""] = _guess_account(name, base, style, unsynced)
     return [accounts[key] for key in sorted(accounts, reverse=True)]
 
 
@@ -122,12 +124,12 @@ def _looks_like_account(directory: Path) -> bool:
     return inbox is not None
 
 
-def _guess_account(name: str, base: Path, style: str | None) -> Account:
+def _guess_account(name: str, base: Path, style: str | None, unsynced: bool) -> Account:
     inbox = _inbox_of(base) or base / INBOX
     plain = Layout("maildir++" if inbox == base else "nested", base, inbox)
     if style is None:
         others = [path.relative_to(base).parts for path in walk_folders(base, 3) if path not in (base, inbox)]
-        synced = syncer_by_marks(inbox, plain)
+        synced = None if unsynced else syncer_by_marks(inbox, plain)
         style = _style_of(others, plain, synced)
         if style is None and (synced or Account(name, plain).served):
             return Account(name, plain, layout_known=False)

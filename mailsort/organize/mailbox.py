@@ -54,7 +54,11 @@ def open_mailbox(maildir: Path | None = None) -> Mailbox:
     A layout that cannot be told is no error yet. Making a folder then raises LayoutUnknownError.
     """
     config = load_config(locations.config_file())
-    named = maildir or os.environ.get("MAILDIR") or config.maildir
+    # The config file means the same in whichever directory the command is run.
+    configured = config.maildir and _absolute(
+        Path.home() / os.path.expanduser(os.path.expandvars(config.maildir))
+    )
+    named = maildir or os.environ.get("MAILDIR") or configured
     candidates = [_absolute(path) for path in ([named] if named else ["~/Maildir", "~/Mail"])]
     root = next((path for path in candidates if any(walk_folders(path, _SEARCH_DEPTH))), None)
     if root is None:
@@ -64,7 +68,7 @@ def open_mailbox(maildir: Path | None = None) -> Mailbox:
         )
     syncers = configured_syncers(config.sync_command)
     root = account_root(root, syncers)
-    if config.maildir and account_root(_absolute(config.maildir), syncers) != root:
+    if configured and account_root(configured, syncers) != root:
         # These describe the Maildir of the config file, and could do harm to another.
         config = msgspec.structs.replace(config, layout=None, unsynced=False, sync_command=(), after_move=())
     return _open(root, config)
@@ -93,7 +97,7 @@ def remember_maildir(maildir: Path) -> Mailbox:
 def _open(root: Path, config: Config) -> Mailbox:
     answer = read_text(_layout_file(root))
     style = config.layout or (answer if answer in LAYOUTS else None)
-    accounts = find_accounts(root, configured_syncers(config.sync_command), style)
+    accounts = find_accounts(root, configured_syncers(config.sync_command), style, unsynced=config.unsynced)
     tree = Tree(root, accounts, unsynced=config.unsynced)
     return Mailbox(root, config, tree, locations.cache_file(root), locations.state_file(root))
 

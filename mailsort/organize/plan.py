@@ -2,20 +2,25 @@
 
 import json
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
 
 from mailsort.errors import MailsortError
 from mailsort.maildir.files import SIDES, MailFile
 from mailsort.maildir.tree import Tree
+from mailsort.typos import slip_in
 
 REORGANIZE = "reorganize"
 FILING = "filing"
 UNDO = "undo"
 _FORMAT = 1
 _MAX_FILE_BYTES = 1 << 30
+# Of the surrogates, only those that stand for a byte can be in a name.
+_FILE_NAME = re.compile("(?![.])[^/\0\ud800-\udc7f\udd00-\udfff]{1,255}")
 
 
 class PlannedMessage(msgspec.Struct, frozen=True, gc=False):
@@ -41,7 +46,7 @@ class Plan(msgspec.Struct, frozen=True):
 
 class _SavedMessage(msgspec.Struct, gc=False, forbid_unknown_fields=True):
     file: str
-    key: str
+    key: Annotated[str, msgspec.Meta(pattern=r"\A[0-9a-f]{1,64}\Z")]
     size: int = 0
     folder: str = ""
     subject: str = ""
@@ -105,13 +110,7 @@ def load_plan(path: Path, tree: Tree) -> Plan:
 
     def planned(message: _SavedMessage) -> PlannedMessage:
         side, _, name = message.file.partition("/")
-        if (
-            side not in SIDES
-            or name[:1] in ("", ".")
-            or "/" in name
-            or "\0" in name + message.key
-            or name in irregular[message.folder]
-        ):
+        if side not in SIDES or not _FILE_NAME.fullmatch(name) or name in irregular[message.folder]:
             raise MailsortError(f"{path}: {message.file!r} is not a message file.", "Remove that line.")
         if (place := (directories[message.folder], name)) in listed:
             raise MailsortError(f"{path}: {message.file!r} is listed twice.", "Remove one of the two lines.")
@@ -132,11 +131,25 @@ def _read(path: Path) -> _SavedPlan:
         raise MailsortError(f"Cannot read {path}: {error.strerror}.", "Check the path.") from error
     except UnicodeError as error:
         raise MailsortError(f"{path} is not UTF-8 text.", "Save it as UTF-8.") from error
+    except json.JSONDecodeError as error:
+        raise MailsortError(f"{path} is not a valid plan: {error}.", _slip(error) or advice) from error
     except (ValueError, RecursionError, msgspec.ValidationError) as error:
         raise MailsortError(f"{path} is not a valid plan: {error}.", advice) from error
     if saved.format != _FORMAT:
         raise MailsortError(f"{path} has format {saved.format}, but this mailsort reads {_FORMAT}.", advice)
     return saved
+
+
+def _slip(error: json.JSONDecodeError) -> str | None:
+    """Moving and removing lines leaves commas in the wrong places."""
+    if slip := slip_in(error.doc, error.lineno):
+        return slip
+    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    line = before.count("\n") + 1
+    # From Python 3.13 on, the error is at the comma rather than after it.
+    if re.match(r".?,\s*[]}]", before[-1:] + after):
+        return f"Remove the comma at the end of line {line}."
+    return f"Add a comma at the end of line {line}." if before[-1:] + after[:1] == "}{" else None
 
 
 def _irregular_files(directory: str) -> set[str]:

@@ -78,6 +78,8 @@ def _connect(path: Path, schema: Callable[[], str], version: int) -> sqlite3.Con
     with _setting_up(path):
         connection = sqlite3.connect(path, timeout=_BUSY_SECONDS)
         try:
+            # On macOS, a plain fsync leaves the data in the drive's cache.
+            connection.execute("PRAGMA fullfsync = ON")
             found = connection.execute("PRAGMA user_version").fetchone()[0]
             empty = not connection.execute("SELECT 1 FROM sqlite_master").fetchall()
             if found == 0 and empty:

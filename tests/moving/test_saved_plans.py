@@ -75,7 +75,18 @@ def test_a_folder_name_cannot_leave_the_maildir(root, mailbox, path, tmp_path, n
 
 
 @pytest.mark.parametrize(
-    "file", ["cur/../../../secret", "/etc/passwd", "tmp/x", "cur/..", "cur/", "cur/link", "new/pipe"]
+    "file",
+    [
+        "cur/../../../secret",
+        "/etc/passwd",
+        "tmp/x",
+        "cur/..",
+        "cur/",
+        "cur/link",
+        "new/pipe",
+        "cur/\ud800",
+        "cur/" + "x" * 256,
+    ],
 )
 def test_a_file_name_must_be_a_message_of_the_folder(root, mailbox, path, file):
     (root / "INBOX/cur/link").symlink_to(path)
@@ -100,6 +111,22 @@ def test_a_broken_plan_is_refused_with_the_cause(mailbox, path, old, new, compla
     path.write_bytes(path.read_bytes().replace(old, new, 1))
     with pytest.raises(MailsortError, match=complaint):
         load_plan(path, mailbox.tree)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "advice"),
+    [
+        ("}\n    ]", "},\n    ]", "Remove the comma at the end of line 9."),
+        ("},\n", "}\n", "Add a comma at the end of line 7."),
+        ('"INBOX/Cats"', "“INBOX/Cats”", "Line 6 has a curly quote."),
+        ('"name": ', '"name":\xa0', "Line 6 has a no-break space."),
+    ],
+)
+def test_a_slip_in_editing_is_named(mailbox, path, old, new, advice):
+    path.write_text(path.read_text().replace(old, new, 1))
+    with pytest.raises(MailsortError) as error:
+        load_plan(path, mailbox.tree)
+    assert error.value.advice.startswith(advice)
 
 
 def test_a_message_listed_twice_is_refused(mailbox, path):

@@ -1,0 +1,104 @@
+import pytest
+
+from mailsort import locations
+from mailsort.config import Config, Rule, load_config
+from mailsort.errors import MailsortError
+from mailsort.organize.mailbox import open_mailbox, remember_maildir
+from tests.mail import deliver, make_maildir
+from tests.moving.plans import configure
+
+CLEAN = """# Für Ada’s mail
+layout = "nested"
+sync_command = ["mbsync", "-c", "my rc"]
+keep_misc = true
+
+[[rules]]
+sender = "ada@example.org"
+folder = "Büro"
+"""
+
+
+def load(content):
+    path = locations.config_file()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return load_config(path)
+
+
+def test_no_file_and_an_empty_file_give_the_defaults():
+    assert load_config(locations.config_file()) == load("") == Config()
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("\n", "\n"),
+        ("\n", "\r\n"),
+        ("\n", "\r"),
+        ("# F", "\ufeff# F"),
+        ('"nested"', '"NESTED"'),
+        ('"nested"', "' Nested '"),
+        ("layout", "Layout"),
+        ("keep_misc", "keep-misc"),
+        ("sender", "SENDER"),
+        ('["mbsync", "-c", "my rc"]', "\"mbsync -c 'my rc'\""),
+    ],
+)
+def test_other_spellings_mean_the_same(old, new):
+    assert load(CLEAN.replace(old, new)) == Config(
+        layout="nested",
+        sync_command=("mbsync", "-c", "my rc"),
+        keep_misc=True,
+        rules=(Rule("Büro", sender="ada@example.org"),),
+    )
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (CLEAN.replace("layout =", "layout\xa0="), "Line 2 has a no-break space"),
+        (CLEAN.replace("true", "true\u200b"), "Line 4 has an invisible character"),
+        (CLEAN.replace('"nested"', "“nested”"), "Line 2 has a curly quote"),
+        ('layout = "nested”', "Line 1 has a curly quote"),
+        ('maildir = "Ada’s" x', "Correct the file"),
+        ("layout = nested", 'Text needs "quotes"'),
+        ("unsynced = True", "lower case"),
+        (CLEAN.encode("cp1252"), "not UTF-8"),
+        (CLEAN.encode("utf-16"), "not UTF-8"),
+        ('layout = "round"', "'round' is not one of nested"),
+        ('layuot = "nested"', "did you mean `layout`"),
+        ("unsynced = true\nUnsynced = false", "`unsynced` is set twice"),
+        ('unsynced = "no"', "`unsynced`: Expected `bool`"),
+        ("precision = 95", "`precision`: Expected `float` <= 1"),
+        ('after_move = "notmuch new && afew"', "not run by a shell"),
+        ('after_move = "echo \'x"', "`after_move`: No closing quotation"),
+        ('[[rules]]\nfolder = "A"', "exactly one of"),
+        ("rules = " + "[" * 5000, "recursion"),
+    ],
+    ids=lambda value: str(value)[-30:],
+)
+def test_a_mistake_is_refused_with_its_cause(content, cause):
+    with pytest.raises(MailsortError) as error:
+        load(content)
+    assert "config.toml" in error.value.message
+    assert cause in f"{error.value.message} {error.value.advice}"
+
+
+@pytest.mark.parametrize("spelling", ["~/Post", "$HOME/Post/", "Post"])
+def test_the_maildir_is_found_from_any_directory(home, spelling):
+    configure(f'maildir = "{spelling}"')
+    make_maildir(home / "Post")
+    assert open_mailbox().root == home / "Post"
+
+
+def test_remembering_the_maildir_keeps_the_other_settings(home):
+    before = load(CLEAN)
+    remember_maildir(make_maildir(home / "Post"))
+    assert (open_mailbox().root, open_mailbox().config.rules) == (home / "Post", before.rules)
+
+
+def test_a_copy_of_synced_mail_that_is_declared_unsynced_needs_no_layout(home):
+    deliver(make_maildir(home / "Mail") / "INBOX", name="1.copy,U=7:2,S")
+    assert not open_mailbox().tree.account("INBOX").layout_known
+    configure("unsynced = true")
+    assert open_mailbox().tree.account("INBOX").layout_known
