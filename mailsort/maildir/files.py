@@ -16,6 +16,8 @@ SIDES = ("new", "cur")
 INFO = re.compile(r"[^A-Za-z0-9]2,([A-Za-z]*)(?:,.*)?\Z")
 _ANNOTATIONS = re.compile(r",(?:U|FMD5|S|W)=\w+")
 _SIZES = re.compile(r",[SW]=\d+")
+_ARRIVAL = re.compile(r"[0-9]{1,20}")
+_SIGNATURE = ".mailsort"
 _LISTINGS = 3
 
 
@@ -61,8 +63,18 @@ def unique_part(name: str) -> str:
 
 def fresh_name(name: str, token: str) -> str:
     """A name for a message in another folder. A syncer would take the old one for a message it knows."""
-    arrival = name.partition(".")[0].partition("_")[0]
-    return renamed(name, f"{arrival if arrival.isdecimal() else 0}.{token}.mailsort")
+    return renamed(name, f"{arrival_of(name)}.{token}{_SIGNATURE}")
+
+
+def arrival_of(name: str) -> str:
+    """The time that a name starts with. Syncers order and limit their uploads by it."""
+    found = _ARRIVAL.match(name)
+    return found[0] if found else "0"
+
+
+def awaits_upload(name: str) -> bool:
+    """Whether mailsort gave the name, and no syncer has added its number since."""
+    return _SIGNATURE in name and ",U=" not in name and "T" not in flags_of(name)
 
 
 def renamed(name: str, unique: str) -> str:

@@ -62,6 +62,8 @@ def preview(mailbox: Mailbox, plan: Plan) -> Preview:
             unplaced = new and not tree.account(target).layout_known
             folders[target] = FolderPreview(target, None if unplaced else path, new)
         folders[target].count += len(messages)
+    if result.syncer:
+        result.notes.append("Keywords and labels that only the server knows do not follow a moved message.")
     result.folders, result.obstacles = list(folders.values()), merged(result.obstacles)
     return result
 
@@ -109,8 +111,8 @@ def _without_refused(
     accepted = []
     for message in messages:
         reason = None
-        # A file that has been renamed is looked for, and checked, when it is moved.
-        with suppress(FileNotFoundError):
+        # A file that cannot be read now is looked for, and checked, when it is moved.
+        with suppress(FileNotFoundError, PermissionError):
             reason = syncer.refusal(target, message.file.path)
         if reason:
             staying += _stay([message], reason)

@@ -1,6 +1,7 @@
 import pytest
 
 from mailsort.errors import MailsortError
+from mailsort.maildir.syncers.folder_filter import rejects
 from mailsort.maildir.syncers.mbsync_config import read_mbsync_config
 from mailsort.maildir.syncers.offlineimap import configured_offlineimap
 
@@ -72,6 +73,36 @@ def test_other_spellings_mean_the_same(read, text, encoding):
 )
 def test_sync_says_whether_new_mail_is_uploaded(read, words, uploads):
     assert read(f"{CLEAN}Sync {words}\n")[1].uploads == uploads
+
+
+@pytest.mark.parametrize(
+    ("words", "deletes"),
+    [("All", True), ("Pull PushGone", True), ("Push Delete", True), ("Pull PushNew", False)],
+)
+def test_sync_says_whether_deletions_are_pushed(read, words, deletes):
+    assert read(f"{CLEAN}Sync {words}\n")[1].deletes == deletes
+
+
+@pytest.mark.parametrize(
+    ("test", "rejected"),
+    [
+        ("f in ['INBOX',\n 'Sent']", True),
+        ("f in ['INBOX', 'INBOX.Cats']", False),
+        ("f not in ('INBOX/Cats',)", True),
+        ("f == 'INBOX'", True),
+        ("f != 'INBOX'", False),
+        ("'Cat' not in f", True),
+        ("not f.startswith(('Old', 'INBOX.'))", True),
+        ("f.endswith('Cats') or f == 'INBOX'", False),
+        ("f == 'INBOX' and wanted(f)", True),
+        ("f == 'INBOX' or wanted(f)", False),
+        ("f in ['INBOX', other]", False),
+        ("not exit(1)", False),
+        ("f in [", False),
+    ],
+)
+def test_a_folderfilter_is_read_as_far_as_that_needs_no_running(test, rejected):
+    assert rejects(f"lambda f: {test}", "INBOX/Cats") == rejected
 
 
 def test_a_broken_offlineimap_file_is_named_but_not_quoted(home):

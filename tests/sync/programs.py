@@ -15,7 +15,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.mail import compose
+from tests.mail import compose, mail_files
 
 SAFE = "Patterns *\nCreate Both\nExpunge Both\nSyncState *"
 # Dovecot will not handle mail as root.
@@ -110,6 +110,7 @@ class Server:
     def __init__(self, port, homes):
         self.port, self.user = port, f"u{os.urandom(4).hex()}"
         self.maildir = homes / self.user / "Maildir"
+        self.settings = homes.parent / "dovecot.conf"
         self.imap = self.connect()
 
     def connect(self):
@@ -119,6 +120,13 @@ class Server:
 
     def append(self, subject, flags="", folder="INBOX", body="Some words."):
         assert self.imap.append(folder, f"({flags})", None, compose(subject, body))[0] == "OK"
+
+    def save_compressed(self, content, compression):
+        """Has Dovecot write the first message of an empty INBOX, and returns its file."""
+        settings = ["-c", self.settings, "-o", f"plugin/zlib_save={compression}"]
+        subprocess.run([require("doveadm"), *settings, "save", "-u", self.user], input=content, check=True)
+        (path,) = mail_files(self.maildir)
+        return path
 
     def folders(self, subscribed=False):
         # Dovecot looks for folders on disk once in a session.
@@ -155,12 +163,12 @@ class Mbsync:
             f"Channel main\nFar :far:\nNear :near:\n{channel}\n"
         )
 
-    def sync(self, check=True):
+    def sync(self, check=True, only="-a"):
         # mbsync sleeps while a directory's time is the current second.
         for directory, _, _ in os.walk(self.root.parent):
             if os.path.basename(directory) in ("new", "cur"):
                 os.utime(directory, (time.time() - 5,) * 2)
-        _run([self.program, "-c", self.config, "-a"], check)
+        _run([self.program, "-c", self.config, only], check)
 
 
 class OfflineImap:

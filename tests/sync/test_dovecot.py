@@ -1,6 +1,5 @@
 """Dovecot serves the tree that mailsort works in, with a client connected throughout."""
 
-import gzip
 import os
 import stat
 import subprocess
@@ -11,9 +10,10 @@ from mailsort.organize.apply import apply
 from mailsort.organize.mailbox import LayoutUnknownError, open_mailbox, remember_layout
 from mailsort.organize.plan import FILING
 from mailsort.organize.undo import undo
+from mailsort.reading.parse import MAX_OWN_WORDS, read_message
 from tests.mail import compose, deliver, make_maildir
 from tests.moving.plans import configure, plan_for
-from tests.sync.programs import OWNER, require
+from tests.sync.programs import OWNER, Server, require
 
 
 def test_a_round_trip_keeps_flags_and_keywords_and_subscribes(server):
@@ -52,16 +52,23 @@ def test_with_only_an_inbox_the_layout_is_asked_for_and_remembered(server):
     assert server.contents()["cats read"][0] == "INBOX.Cats"
 
 
-def test_a_compressed_message_keeps_its_size_and_is_found_by_content(server):
+@pytest.mark.parametrize("lines", [1, 60_000])
+@pytest.mark.parametrize("compression", ["gz", "bz2", "lz4", "zstd"])
+def test_what_dovecot_compressed_is_read_found_by_content_and_still_served(dovecot, compression, lines):
+    server = Server(*dovecot)
     server.imap.create("Pets")
-    content = compose("packed")
-    path = deliver(server.maildir, gzip.compress(content), name=f"1.packed,S={len(content)}:2,S")
-    os.chown(path, OWNER.pw_uid, OWNER.pw_gid)
+    body = "".join(f"line {number} {number**5:x}\n" for number in range(lines))
+    path = server.save_compressed(compose("packed", body), compression)
+    assert not path.read_bytes().startswith(b"From:")
+    message = read_message(str(path))
+    assert (message.subject, message.words.split()) == ("packed", body.split()[:MAX_OWN_WORDS])
+
     mailbox = open_mailbox(server.maildir)
     plan = plan_for(mailbox, {"Pets": 1})
-    path.rename(path.with_name(path.name.replace("packed", "renamed")))
+    sizes = path.name[path.name.index(",S=") :].partition(":")[0]
+    path.rename(server.maildir / f"cur/1.renamed{sizes}:2,S")
     apply(mailbox, plan)
-    assert f",S={len(content)}:2,S" in os.listdir(server.maildir / ".Pets/cur")[0]
+    assert os.listdir(server.maildir / ".Pets/cur")[0].endswith(f"{sizes}:2,S")
     assert server.contents()["packed"] == ("Pets", {r"\Seen"})
 
 

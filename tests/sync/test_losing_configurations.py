@@ -1,5 +1,6 @@
 """Set-ups in which a plain `mv` takes mail off the server. Here nothing may leave it."""
 
+import fcntl
 import shutil
 import subprocess
 import sys
@@ -7,6 +8,7 @@ from contextlib import contextmanager
 
 import pytest
 
+from mailsort.maildir.syncers.locks import is_locked
 from mailsort.organize.apply import apply, finish_pending, preview
 from mailsort.organize.history import runs
 from mailsort.organize.mailbox import open_mailbox
@@ -241,6 +243,16 @@ def test_offlineimaps_own_hook_need_not_wait_for_it(server, root, tmp_path):
     hook = f"postsynchook = {sys.executable} -m mailsort apply --maildir {root}"
     OfflineImap(server, root, account=hook).sync()
     assert counts(root) == {"INBOX": 3, "INBOX.Cats": 2}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells who holds this kind of lock")
+def test_a_lock_of_portalockers_kind_holds_up_all_but_its_holders_hook(tmp_path):
+    lock = tmp_path / "a.lock"
+    probe = f"from mailsort.maildir.syncers.locks import *; print(is_locked(Path('{lock}')))"
+    with lock.open("w") as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+        assert is_locked(lock)
+        assert subprocess.check_output([sys.executable, "-c", probe]) == b"False\n"
 
 
 def test_undo_cancels_a_waiting_plan_and_leaves_its_folders(server, root):

@@ -77,6 +77,15 @@ def test_offlineimap_keeps_every_message_once_with_its_flags(server, root, separ
     round_trip(OfflineImap(server, root, local=f"sep = {separator}"), f"INBOX{separator}Cats", "INBOX.Cats")
 
 
+def test_offlineimap_is_understood_from_its_other_file_and_through_its_variables(server, root, home):
+    syncer = OfflineImap(server, root)
+    text = syncer.config.read_text().replace(str(root), "%(top)s/Mail")
+    syncer.config.unlink()
+    (home / ".config/offlineimap").mkdir(parents=True)
+    (home / ".config/offlineimap/config").write_text(f"[DEFAULT]\ntop = {root.parent}\n{text}")
+    round_trip(syncer, "INBOX.Cats", "INBOX.Cats")
+
+
 def test_without_a_terminal_the_command_exits_3_and_apply_finishes(server, root, tmp_path):
     syncer = Mbsync(server, root)
     syncer.sync()

@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import re
 import struct
 import sys
 from collections.abc import Iterator
@@ -27,7 +28,10 @@ def is_locked(path: Path) -> bool:
         # With portalocker, OfflineIMAP uses flock instead. That kind can only be tested by trying it.
         fcntl.flock(descriptor, fcntl.LOCK_SH | fcntl.LOCK_NB)
     except BlockingIOError:
-        return True
+        holders = re.findall(
+            rf"FLOCK .* (\d+) \w+:\w+:{os.fstat(descriptor).st_ino} ", read_text(Path("/proc/locks"))
+        )
+        return set(map(int, holders)).isdisjoint(_ancestors())
     finally:
         os.close(descriptor)
     return False

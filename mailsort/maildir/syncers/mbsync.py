@@ -12,9 +12,17 @@ from mailsort.maildir.layouts import Layout, walk_folders
 from mailsort.maildir.names import INBOX
 from mailsort.maildir.syncers.locks import is_locked
 from mailsort.maildir.syncers.mbsync_config import Channel, read_mbsync_config
-from mailsort.maildir.syncers.syncer import Obstacle, Syncer, config_option, read_text, xdg_directory
+from mailsort.maildir.syncers.syncer import (
+    ONE_WAY_ADVICE,
+    Obstacle,
+    Syncer,
+    config_option,
+    read_text,
+    xdg_directory,
+)
 
-MARKS = (".mbsyncstate", ".uidvalidity", ".isyncuidmap.db")
+_ALT_MAP = ".isyncuidmap.db"
+MARKS = (".mbsyncstate", ".uidvalidity", _ALT_MAP)
 # mbsync aborts at a path of 256 bytes, and a message's name needs the rest.
 _MAX_FOLDER_PATH = 170
 _NO_UPLOAD = "As it is configured, mbsync would not upload mail in"
@@ -24,6 +32,7 @@ _PREFIX = Obstacle(
     "folder a channel without `Patterns`, and sync.",
     needs_user=True,
 )
+_USUAL_HEADER_BYTES = 1 << 14
 _HEADER_BYTES = 1 << 18
 _PLACEHOLDER = re.compile(rb"^subject:\s*\[placeholder\]", re.IGNORECASE | re.MULTILINE)
 _BLANK_LINE = re.compile(rb"\n\r?\n")
@@ -39,6 +48,7 @@ class Mbsync(Syncer):
         super().__init__(layout)
         self.config_path, self.channels = config_path, channels
         self.keeps_arrival_dates = bool(channels) and all(channel.copies_dates for channel in channels)
+        self.subscribed_only = any(channel.subscribed_only for channel in channels)
         self._matching: dict[Path, list[Channel]] = {}
 
     def covers(self, folder: Path) -> bool:
@@ -49,9 +59,13 @@ class Mbsync(Syncer):
         validity = read_text(folder / ".uidvalidity").partition("\n")[0]
         for path in self.state_files(folder):
             known = _VALIDITY.search(read_text(path, 512))
-            if known and (known[2] == validity or (folder / ".isyncuidmap.db").exists()):
+            if known and (known[2] == validity or (folder / _ALT_MAP).exists()):
                 return True
         return False
+
+    def has_passed_over(self, source: Path, target: Path) -> bool:
+        # With AltMap, a file's name does not show whether mbsync has seen it.
+        return not (target / _ALT_MAP).exists() and super().has_passed_over(source, target)
 
     def state_files(self, folder: Path) -> list[Path]:
         return self._state_files(folder, "")
@@ -88,6 +102,8 @@ class Mbsync(Syncer):
         advice = f"In {self.config_path}, end Channel {channel.name} with these lines"
         if not (channel.creates and channel.uploads):
             advice += ", in place of any that set the same option"
+        if not any(each.uploads or each.deletes for each in own):
+            advice = f"{ONE_WAY_ADVICE}\n{advice}"
         return Obstacle(_NO_UPLOAD, f"{advice}:", tuple(lines), True)
 
     def bar_to_making(self, target: Path, name: str) -> Obstacle | None:
@@ -124,10 +140,12 @@ class Mbsync(Syncer):
     def refusal(self, target: Path, path: str) -> str | None:
         descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK | os.O_NOFOLLOW)
         try:
-            start, size = os.read(descriptor, _HEADER_BYTES), os.fstat(descriptor).st_size
+            start, size = os.read(descriptor, _USUAL_HEADER_BYTES), os.fstat(descriptor).st_size
+            if not (blank := _BLANK_LINE.search(start)):
+                start += os.read(descriptor, _HEADER_BYTES)
+                blank = _BLANK_LINE.search(start)
         finally:
             os.close(descriptor)
-        blank = _BLANK_LINE.search(start)
         if _PLACEHOLDER.search(start, 0, blank.start() if blank else len(start)):
             return "only mbsync's placeholder for a large message"
         if any(0 < channel.max_upload < size for channel in self._channels_of(target)):
@@ -145,7 +163,9 @@ class Mbsync(Syncer):
 
     def notes(self, source: Path) -> list[str]:
         channels, notes = self._channels_of(source), []
-        if not all(channel.expunges for channel in channels):
+        if not all(channel.deletes for channel in channels):
+            notes.append("mbsync's `Sync` setting pushes no deletions, so the old copies stay on the server.")
+        elif not all(channel.expunges for channel in channels):
             notes.append("Without `Expunge Both`, the old copies stay on the server, marked as deleted.")
         if any(channel.keeps_trash for channel in channels):
             notes.append("mbsync's `Trash` setting will put a copy of each moved message in the trash.")

@@ -16,9 +16,11 @@ _SECTIONS = ("maildirstore", "imapstore", "imapaccount", "channel", "group")
 _SYNONYMS = {"master": "far", "slave": "near", "pattern": "patterns"}
 _INHERITED = ("sync", "create", "expunge", "copyarrivaldate")
 _WANTED = {*_INHERITED, "far", "near", "patterns", "syncstate", "maxsize", "trash"}
-_WANTED |= {"path", "inbox", "subfolders", "flatten", "mapinbox"}
+_WANTED |= {"path", "inbox", "subfolders", "flatten", "mapinbox", "subscribedonly"}
 _WORD = re.compile(r'(?:"(?:\\.|[^"\\])*"|\\.|[^\s"\\])+')
 _STYLES = {"verbatim": "nested", "maildir++": "maildir++-mbsync", "legacy": "legacy"}
+_YES = {"yes", "true", "on", "1"}
+_KINDS = {"new", "old", "renew", "upgrade", "delete", "gone", "flags", "all", "full"}
 _UNITS = {"k": 1 << 10, "m": 1 << 20}
 
 
@@ -31,9 +33,11 @@ class Channel(msgspec.Struct, frozen=True):
     patterns: tuple[str, ...]
     creates: bool
     uploads: bool
+    deletes: bool
     expunges: bool
     keeps_trash: bool
     copies_dates: bool
+    subscribed_only: bool
     max_upload: int
     """In bytes. 0 is no limit."""
     own_state: str
@@ -130,24 +134,22 @@ def _channel(name: str, own: Section, shared: Section, far: Section, directory: 
         *_end(own, "near"),
         patterns=tuple(own.get("patterns", ())),
         creates=bool(words["create"] & on_server),
-        uploads=_pushes_new(words["sync"] or {"all"}),
+        uploads=_pushes(words["sync"], "new"),
+        deletes=_pushes(words["sync"], "delete") or _pushes(words["sync"], "gone"),
         expunges=bool(words["expunge"] & on_server),
         keeps_trash="trash" in far,
-        copies_dates=bool(words["copyarrivaldate"] & {"yes", "true", "on", "1"}),
+        copies_dates=bool(words["copyarrivaldate"] & _YES),
+        subscribed_only=_last(far, "subscribedonly").lower() in _YES,
         max_upload=int(size[1]) * _UNITS.get(size[2], 1) if size else 0,
         own_state=_place(_last(own, "syncstate"), directory),
         shared_state=_place(_last(shared, "syncstate"), directory),
     )
 
 
-def _pushes_new(words: set[str]) -> bool:
+def _pushes(words: set[str], kind: str) -> bool:
     """Naming only directions selects every kind of change, and the other way round."""
-    directions = words & {"pull", "push"}
-    kinds = words & {"new", "old", "renew", "upgrade", "delete", "gone", "flags", "all", "full"}
-    if words & {"pushnew", "pushfull"}:
+    if not words or words & {f"push{kind}", "pushfull"}:
         return True
-    return (
-        bool(directions or kinds)
-        and directions != {"pull"}
-        and bool(not kinds or kinds & {"new", "all", "full"})
-    )
+    directions, kinds = words & {"pull", "push"}, words & _KINDS
+    wanted = not kinds or bool(kinds & {kind, "all", "full"})
+    return bool(directions or kinds) and directions != {"pull"} and wanted

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import re
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -10,19 +9,45 @@ from itertools import islice
 from pathlib import Path
 
 from mailsort.errors import MailsortError
-from mailsort.maildir.files import is_folder, scan_mail
+from mailsort.maildir.files import arrival_of, is_folder, scan_mail
 from mailsort.maildir.layouts import Layout
 from mailsort.maildir.names import INBOX
+from mailsort.maildir.syncers.folder_filter import rejects
 from mailsort.maildir.syncers.locks import is_locked
-from mailsort.maildir.syncers.syncer import Obstacle, Syncer, config_option, read_text, xdg_directory
+from mailsort.maildir.syncers.syncer import (
+    ONE_WAY_ADVICE,
+    Obstacle,
+    Syncer,
+    config_option,
+    read_text,
+    xdg_directory,
+)
 
 Settings = Mapping[str, str]
 
+_METADATA = "~/.offlineimap"
 _DAY = 86400
 _NAMES_SAMPLED = 200
-# The one form of `folderfilter` that can be understood without running it: a test against a list.
-_LISTED = re.compile(
-    r"""lambda\s+(\w+)\s*:\s*\1\s+(not\s+)?in\s*[\[{(]((?:\s*(?:'[^'\\]*'|"[^"\\]*")\s*,?)*)\s*[\]})]"""
+_WANTED = (
+    *(
+        "metadata",
+        "localrepository",
+        "remoterepository",
+        "localfolders",
+        "sep",
+        "maxsize",
+        "maxage",
+        "startdate",
+    ),
+    *(
+        "readonly",
+        "createfolders",
+        "subscribedonly",
+        "sync_deletes",
+        "folderfilter",
+        "folderincludes",
+        "nametrans",
+    ),
 )
 
 
@@ -40,6 +65,7 @@ class OfflineImap(Syncer):
         super().__init__(layout)
         self.config_path, self.metadata, self.account = config_path, metadata, account
         self.settings, self.local, self.remote = sections
+        self.subscribed_only = _is_on(self.remote, "subscribedonly", False)
 
     def covers(self, folder: Path) -> bool:
         return True
@@ -63,18 +89,25 @@ class OfflineImap(Syncer):
     def misconfiguration(self, source: Path, target: Path) -> Obstacle | None:
         name = "/".join(self.layout.levels(target))
         reason = "As it is configured, offlineimap would not upload mail in"
-        where = f"In {self.config_path}, under [Repository {self.settings.get('remoterepository')}],"
-        lines = []
+        advice, lines = f"{self._where('remote')} set:", []
         if _is_on(self.remote, "readonly", False):
+            advice = f"{ONE_WAY_ADVICE}\n{advice}"
             lines.append("readonly = False")
         if not (_is_on(self.remote, "createfolders", True) or self.has_synced(target)):
             lines.append("createfolders = True")
         if lines:
-            return Obstacle(reason, f"{where} set:", tuple(lines), True)
-        if self._is_filtered_out(name):
-            advice = f"{where} make `folderfilter` accept the new folders."
-            return Obstacle(reason, advice, (), True)
+            return Obstacle(reason, advice, tuple(lines), True)
+        # A filter sees the names of its own side, and `nametrans` hides what the server's are.
+        sides = {"local": self.local} | ({} if "nametrans" in self.remote else {"remote": self.remote})
+        for side, section in sides.items():
+            if "folderincludes" not in section and rejects(section.get("folderfilter", ""), name):
+                return Obstacle(
+                    reason, f"{self._where(side)} make `folderfilter` accept these folders.", (), True
+                )
         return None
+
+    def _where(self, side: str) -> str:
+        return f"In {self.config_path}, under [Repository {self.settings.get(f'{side}repository')}],"
 
     def bar_to_making(self, target: Path, name: str) -> Obstacle | None:
         if "nametrans" in self.remote and "nametrans" not in self.local and not is_folder(target):
@@ -86,35 +119,23 @@ class OfflineImap(Syncer):
             return Obstacle("offlineimap may be unable to name", advice, (), True, (name,))
         return super().bar_to_making(target, name)
 
-    def _is_filtered_out(self, name: str) -> bool:
-        listed = _LISTED.fullmatch(self.remote.get("folderfilter", "").strip())
-        if not listed or "nametrans" in self.remote or "folderincludes" in self.remote:
-            return False
-        names = {quoted[1:-1].replace(".", "/") for quoted in re.findall(r"""'[^']*'|"[^"]*\"""", listed[3])}
-        return (name.replace(".", "/") in names) == bool(listed[2])
-
     def refusal(self, target: Path, path: str) -> str | None:
         size = self.settings.get("maxsize", "")
         if size.isdecimal() and 0 < int(size) < os.lstat(path).st_size:
             return "larger than offlineimap's maxsize lets it upload"
-        if (
-            limit := self.settings.get("maxage")
-            or self.local.get("startdate")
-            or self.remote.get("startdate")
-        ):
-            arrival = re.match(r"\d+", os.path.basename(path))
-            if not arrival or int(arrival[0]) < _earliest(limit) + _DAY:
-                return "older than offlineimap's maxage or startdate lets it upload"
+        limit = self.settings.get("maxage") or self.local.get("startdate") or self.remote.get("startdate")
+        if limit and int(arrival_of(os.path.basename(path))) < _earliest(limit) + _DAY:
+            return "older than offlineimap's maxage or startdate lets it upload"
         return None
 
     def is_running(self, folders: Sequence[Path]) -> bool:
         if self.metadata:
             return is_locked(self.metadata / f"{self.account}.lock")
-        return any(is_locked(lock) for place in _default_metadata() for lock in place.glob("*.lock"))
+        return any(map(is_locked, _place(_METADATA).glob("*.lock")))
 
     def notes(self, source: Path) -> list[str]:
         notes = []
-        if not _is_on(self.remote, "sync_deletes", True):
+        if not _is_on(self.local, "sync_deletes", True):
             notes.append("With `sync_deletes = no`, the old copies stay on the server.")
         if any(
             key in section for key in ("folderfilter", "nametrans") for section in (self.local, self.remote)
@@ -136,36 +157,31 @@ def _earliest(limit: str) -> float:
     return time.time()
 
 
-def _default_metadata() -> list[Path]:
-    return [xdg_directory("XDG_DATA_HOME", ".local/share") / "offlineimap", Path.home() / ".offlineimap"]
-
-
 def _place(value: str) -> Path:
     return Path(os.path.expandvars(os.path.expanduser(value))).resolve()
 
 
 def configured_offlineimap(sync_command: Sequence[str]) -> list[Syncer]:
     """One syncer for each account with a local Maildir in the user's configuration."""
-    xdg_metadata, home_metadata = _default_metadata()
-    files = dict.fromkeys(config_option(sync_command, "offlineimap", "offlineimap3"), home_metadata)
-    files[xdg_directory("XDG_CONFIG_HOME", ".config") / "offlineimap/config"] = xdg_metadata
-    files[Path.home() / ".offlineimaprc"] = home_metadata
-    return [
-        syncer for path, metadata in files.items() if path.exists() for syncer in _accounts(path, metadata)
+    paths = config_option(sync_command, "offlineimap", "offlineimap3")
+    paths += [
+        xdg_directory("XDG_CONFIG_HOME", ".config") / "offlineimap/config",
+        Path.home() / ".offlineimaprc",
     ]
+    return [syncer for path in paths if path.exists() for syncer in _accounts(path)]
 
 
-def _accounts(path: Path, metadata: Path) -> list[Syncer]:
+def _accounts(path: Path) -> list[Syncer]:
     import configparser
 
-    parser = configparser.ConfigParser(interpolation=None, strict=False)
+    parser = configparser.ConfigParser(strict=False)
     try:
         parser.read_string(read_text(path))
+        sections = {name: {key: part[key] for key in _WANTED if key in part} for name, part in parser.items()}
     except configparser.Error:
         # The parser's own message quotes the line, which may hold a password.
         raise MailsortError(f"{path} is not a valid OfflineIMAP configuration.", "Correct it.") from None
-    sections = {name: dict(parser[name]) for name in parser.sections()}
-    metadata = _place(sections.get("general", {}).get("metadata", str(metadata)))
+    metadata = _place(sections.get("general", {}).get("metadata", _METADATA))
     found: list[Syncer] = []
     for title, account in sections.items():
         local = sections.get(f"Repository {account.get('localrepository')}", {})

@@ -3,17 +3,25 @@
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
 
-from mailsort.maildir.files import is_folder
+from mailsort.maildir.files import awaits_upload, is_folder, scan_mail
 from mailsort.maildir.layouts import Layout
 
 NO_CONFIG_ADVICE = (
     "mailsort found no {name} configuration for this Maildir. If {name} is run with -c, put that command "
     "in `sync_command` in mailsort's config file. If the Maildir is no longer synced, set `unsynced = true`."
+)
+ONE_WAY_ADVICE = (
+    "If mail is only meant to be downloaded, set `unsynced = true` in mailsort's config file. Otherwise:"
+)
+_PASSED_OVER_ADVICE = (
+    "Run {name} on all folders. If the server no longer has the folder, or it is excluded, the mail moved "
+    "there last is only on this disk: `mailsort undo --folder FOLDER` returns it."
 )
 
 
@@ -47,6 +55,7 @@ class Syncer(ABC):
     name: str
     config_path: Path | None = None
     keeps_arrival_dates = False
+    subscribed_only = False
 
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
@@ -85,18 +94,43 @@ class Syncer(ABC):
             return None
         if found := self.misconfiguration(source, target):
             return replace(found, folders=(name,))
-        if self.has_synced(target):
-            return None
-        advice = f"Run {self.name}." if self.config_path else NO_CONFIG_ADVICE.format(name=self.name)
-        return Obstacle(f"Waiting for {self.name} to sync", advice, folders=(name,))
+        if not self.has_synced(target):
+            advice = f"Run {self.name}." if self.config_path else NO_CONFIG_ADVICE.format(name=self.name)
+            return Obstacle(f"Waiting for {self.name} to sync", advice, folders=(name,))
+        if self.has_passed_over(source, target):
+            reason = f"{self.name} has run without uploading the mail that was moved to"
+            return Obstacle(reason, _PASSED_OVER_ADVICE.format(name=self.name), folders=(name,))
+        return None
+
+    def has_passed_over(self, source: Path, target: Path) -> bool:
+        """Whether `source` has synced since mail was moved to `target`, and `target` has not.
+
+        A state file outlives its folder on the server, and this is the only sign of that on disk.
+        """
+        after, before = self._last_change(target), self._last_change(source)
+        for _, entry in scan_mail(target) if after < before else ():
+            with suppress(FileNotFoundError):
+                if awaits_upload(entry.name) and after < entry.stat().st_ctime_ns < before:
+                    return True
+        return False
+
+    def _last_change(self, folder: Path) -> int:
+        return max((path.stat().st_mtime_ns for path in self.state_files(folder)), default=0)
 
     def bar_to_making(self, target: Path, name: str) -> Obstacle | None:
-        """Making a folder again, while the syncer remembers the old one, can delete mail on both sides."""
-        files = [] if is_folder(target) else self.state_files(target)
-        if not files:
+        """Why `target` must not even be made empty."""
+        if is_folder(target):
             return None
-        advice = f"Choose another name, or remove {files[0]} and sync."
-        return Obstacle(f"{self.name} still remembers a removed folder", advice, (), True, (name,))
+        if files := self.state_files(target):
+            # Making it again can delete mail on both sides.
+            advice = f"Choose another name, or remove {files[0]} and sync."
+            return Obstacle(f"{self.name} still remembers a removed folder", advice, (), True, (name,))
+        if self.subscribed_only:
+            # It would sync once, which leaves a state file, and never again.
+            reason = f"{self.name} syncs only subscribed folders, and would not subscribe"
+            advice = f"Make them in a mail client and sync, or drop `SubscribedOnly` from {self.config_path}."
+            return Obstacle(reason, advice, (), True, (name,))
+        return None
 
 
 def config_option(command: Sequence[str], *programs: str) -> list[Path]:
