@@ -9,11 +9,12 @@ import msgspec
 
 from mailsort.maildir.disk import flush, rename
 from mailsort.maildir.dovecot import UIDLIST_LOCK, KeywordError, Keywords, dot_lock
-from mailsort.maildir.files import INFO, SIDES, flags_of, open_side, renamed, unique_part
+from mailsort.maildir.files import INFO, flags_of, open_side, renamed, unique_part
 from mailsort.maildir.finder import Finder
 
 FLAGGED = "flagged"
 GONE = "moved or deleted in the meantime"
+_UNREADABLE = "permission to read it is denied"
 _RESTLESS = "being renamed by another program"
 _ATTEMPTS = 6
 _ENCODING = (sys.getfilesystemencoding(), "surrogateescape")
@@ -83,7 +84,7 @@ class Mover(msgspec.Struct, frozen=True):
         with ExitStack() as stack:
             sides = {
                 side: [stack.enter_context(open_side(folder, side)) for folder in (source, target)]
-                for side in SIDES
+                for side in {file.partition("/")[0] for file in files.values()}
             }
             for folder in sorted((source, target)) if self.served else ():
                 stack.enter_context(dot_lock(folder / UIDLIST_LOCK))
@@ -109,6 +110,11 @@ class Mover(msgspec.Struct, frozen=True):
                     result.moved[index] = f"{side}/{new_name}"
                 except FileNotFoundError:
                     missing.append(index)
+                except PermissionError as error:
+                    # Any other refusal is the folder's, and would meet every message.
+                    if error.filename != f"{source}/{file}":
+                        raise
+                    result.skipped[index] = _UNREADABLE
                 except KeywordError as error:
                     result.skipped[index] = str(error)
             for here, there in sides.values():

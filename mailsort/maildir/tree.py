@@ -147,13 +147,11 @@ class Tree:
         if self.unsynced:
             return None
         account = self.account(folder)
+        if account.syncer:
+            return account.syncer
         layout = account.layout
-        return (
-            account.syncer
-            or syncer_by_marks(self.path(folder), layout)
-            or syncer_by_marks(layout.inbox, layout)
-            or syncer_by_names(file_names, layout)
-        )
+        marked = (syncer_by_marks(path, layout) for path in dict.fromkeys((self.path(folder), layout.inbox)))
+        return next(filter(None, marked), None) or syncer_by_names(file_names, layout)
 
     def _holder(self, path: Path) -> Account:
         inboxes = [account for account in self.accounts if account.layout.inbox == path]

@@ -15,6 +15,7 @@ from mailsort.maildir.accounts import has_dovecot_marks
 from mailsort.maildir.files import fresh_name
 from mailsort.maildir.finder import Finder
 from mailsort.maildir.folders import make_folder
+from mailsort.maildir.layouts import Layout
 from mailsort.maildir.move import GONE, Mover, Moves
 from mailsort.maildir.syncers.syncer import Obstacle, Syncer, merged
 from mailsort.maildir.tree import Tree
@@ -75,6 +76,7 @@ class Runner:
         self._finders: dict[str, Finder] = {}
         self._waiting: list[Obstacle] = []
         self._was_quiet = run.kind == FILING
+        self._next_look: dict[Layout, float] = {}
         self._done = self._total = 0
         self.moved_any = False
         self.failure: MailsortError | None = None
@@ -148,11 +150,17 @@ class Runner:
         return syncer.obstacle(tree.path(source), path, target) if syncer else None
 
     def _is_syncing(self, syncer: Syncer, source: str, target: str) -> bool:
+        # A look takes in every folder's lock, which is too much for each of hundreds of small batches.
+        if time.monotonic() < self._next_look.get(syncer.layout, 0):
+            return False
         folders = [self._tree.path(source), self._tree.path(target)]
         if not self._was_quiet and not syncer.is_running(folders):
             time.sleep(_QUIET_SECONDS)
             self._was_quiet = True
-        return not self._was_quiet or syncer.is_running(folders)
+        if not self._was_quiet or syncer.is_running(folders):
+            return True
+        self._next_look[syncer.layout] = time.monotonic() + _QUIET_SECONDS
+        return False
 
     def _move(self, batch: Batch, syncer: Syncer | None, resumed: bool) -> None:
         columns = journal.read_columns(self._state, batch.id)

@@ -5,7 +5,6 @@ import itertools
 import os
 import random
 import resource
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -24,6 +23,7 @@ from mailsort.organize.plan import FILING
 from mailsort.organize.undo import undo
 from tests.mail import counts, deliver, mail_files, make_folder, run, snapshot
 from tests.moving.plans import plan_for, saved_plan
+from tests.sync.programs import require
 
 PETS = {"INBOX/Cats": "cats", "INBOX/Dogs": "dogs"}
 SORTED = {"INBOX/Cats": 3, "INBOX/Dogs": 3}
@@ -72,17 +72,32 @@ def test_a_folder_that_fails_does_not_stop_filing(root, mailbox, monkeypatch):
     assert runs(mailbox) == []
 
 
+def apply_as_user(root, plan):
+    # Root ignores modes unless it gives up these capabilities.
+    as_user = (
+        [require("setpriv"), "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
+    )
+    command = [*as_user, sys.executable, "-m", "mailsort", "apply", plan, "--maildir", root]
+    return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True)
+
+
 def test_a_really_read_only_folder_is_named_and_the_others_get_their_mail(root, mailbox, tmp_path):
     plan = saved_plan(mailbox, PETS, tmp_path / "plan.json")
     (make_folder(root / "INBOX/Cats") / "cur").chmod(0o500)
-    # Root ignores modes unless it gives up that capability.
-    as_user = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
-    if as_user and not shutil.which("setpriv"):
-        pytest.skip("setpriv is not installed")
-    command = [*as_user, sys.executable, "-m", "mailsort", "apply", plan, "--maildir", root]
-    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True)
+    done = apply_as_user(root, plan)
     assert (done.returncode, "INBOX/Cats: permission denied" in done.stderr) == (1, True)
     assert counts(root) == {"INBOX": 3, "INBOX/Dogs": 3}
+
+
+def test_a_message_that_may_be_a_placeholder_but_cannot_be_read_stays_alone(root, mailbox, tmp_path):
+    plan = saved_plan(mailbox, {"Pets": 6}, tmp_path / "plan.json")
+    for folder in (root / "INBOX", make_folder(root / "Pets")):
+        (folder / ".uidvalidity").write_text("7\n0\n")
+        (folder / ".mbsyncstate").write_text("FarUidValidity 5\nNearUidValidity 7\n")
+    mail_files(root)[0].chmod(0)
+    done = apply_as_user(root, plan)
+    assert (done.returncode, "permission to read it" in done.stdout) == (0, True)
+    assert counts(root) == {"INBOX": 1, "Pets": 5}
 
 
 def test_the_one_rename_never_replaces_a_file_or_copies_to_another_filesystem(tmp_path):
