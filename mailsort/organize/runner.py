@@ -74,6 +74,7 @@ class Runner:
     def __init__(self, tree: Tree, state: Connection, run: Run, outcome: Outcome) -> None:
         self._tree, self._state, self._run, self._outcome = tree, state, run, outcome
         self._finders: dict[str, Finder] = {}
+        self._filled: set[str] = set()
         self._waiting: list[Obstacle] = []
         self._was_quiet = run.kind == FILING
         self._next_look: dict[Layout, float] = {}
@@ -147,7 +148,9 @@ class Runner:
         make_folder(tree.account(target), path)
         # Tools that drop empty directories, such as git, leave folders without `new`.
         make_folder(tree.account(source), tree.path(source))
-        return syncer.obstacle(tree.path(source), path, target) if syncer else None
+        # An undo has one target for all its folders, and listing that once is enough.
+        listing = target not in self._filled
+        return syncer.obstacle(tree.path(source), path, target, listing=listing) if syncer else None
 
     def _is_syncing(self, syncer: Syncer, source: str, target: str) -> bool:
         # A look takes in every folder's lock, which is too much for each of hundreds of small batches.
@@ -169,6 +172,7 @@ class Runner:
         self._state.commit()
         self._skip(batch, columns, result.skipped)
         self._done += batch.count
+        self._filled.add(batch.target)
         self.moved_any |= bool(result.moved)
 
     def _reconcile(self, batch: Batch, *, keep_rest: bool, reason: str = "") -> None:

@@ -88,8 +88,11 @@ class Syncer(ABC):
     def notes(self, source: Path) -> list[str]:
         """Side effects of moving mail out of `source` that lose nothing."""
 
-    def obstacle(self, source: Path, target: Path, name: str) -> Obstacle | None:
-        """What stands in the way of moving mail to `target`, which the user knows as `name`."""
+    def obstacle(self, source: Path, target: Path, name: str, *, listing: bool = True) -> Obstacle | None:
+        """What stands in the way of moving mail to `target`, which the user knows as `name`.
+
+        Without `listing`, the check that has to list `target` is left out.
+        """
         if not self.covers(source):
             return None
         if found := self.misconfiguration(source, target):
@@ -97,7 +100,7 @@ class Syncer(ABC):
         if not self.has_synced(target):
             advice = f"Run {self.name}." if self.config_path else NO_CONFIG_ADVICE.format(name=self.name)
             return Obstacle(f"Waiting for {self.name} to sync", advice, folders=(name,))
-        if self.has_passed_over(source, target):
+        if listing and self.has_passed_over(source, target):
             reason = f"{self.name} has run without uploading the mail that was moved to"
             return Obstacle(reason, _PASSED_OVER_ADVICE.format(name=self.name), folders=(name,))
         return None
