@@ -30,6 +30,7 @@ class Groups:
     confidence: Floats
     typicality: Floats
     leaves: Labels
+    places: Floats
     tree: Tree = field(default_factory=lambda: Tree(0, (), ()))
     threshold: float = 0
     votes: dict[str, Labels] = field(default_factory=dict)
@@ -42,7 +43,8 @@ def find_groups(
     """Clusters the `chosen` messages. Those that are not `movable` still tell what the topics are."""
     rows = np.flatnonzero(chosen)
     insisting = settings.folders is not None
-    nothing = Groups(*(np.full(len(chosen), fill) for fill in (UNASSIGNED, 0.0, 0.0, UNASSIGNED)))
+    unassigned, zeros = np.full(len(chosen), UNASSIGNED), np.zeros(len(chosen))
+    nothing = Groups(unassigned, zeros, zeros, unassigned, zeros[:, None])
     if len(rows) < MIN_MESSAGES or not (insisting or np.count_nonzero(chosen & new) >= MIN_FOLDER):
         return nothing
     grouped = group_mail(corpus, rows, settings, progress)
@@ -73,6 +75,7 @@ def find_groups(
         confidence=np.append(confidence, 0)[unit_of],
         typicality=np.append(typicality, 0)[unit_of],
         leaves=relabel(unit_of, leaves),
+        places=np.pad(places, ((0, 1), (0, 0)))[unit_of],
         tree=tree,
         threshold=grouping.threshold,
         votes={member: relabel(unit_of, votes) for member, votes in grouping.votes.items()},

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from mailsort.arrays import UNASSIGNED, Labels
+from mailsort.arrays import UNASSIGNED, Labels, Mask
 from mailsort.maildir.names import BIN
 from mailsort.maildir.tree import Tree
 from mailsort.naming.descriptions import Description
@@ -22,6 +22,8 @@ class Folder:
     name: str
     """One level for a new folder, and the whole name for one that exists."""
     exists: bool = False
+    edited: bool = False
+    """The user has shaped or named it, so asking for fewer or more folders leaves it alone."""
 
     def whole_name(self, tree: Tree, source: str) -> str:
         return self.name if self.exists else tree.child(source, self.name)
@@ -36,13 +38,21 @@ class Proposal:
     threshold: float
     """Mail with less confidence goes to the bin."""
     keep_misc: bool = False
+    placed: Mask | None = None
+    """The user chose its home, which then holds whatever the threshold."""
+
+    @property
+    def by_hand(self) -> Mask:
+        return np.zeros(len(self.homes), bool) if self.placed is None else self.placed
 
     @cached_property
     def labels(self) -> Labels:
         """Where each message goes: the position of a folder, BINNED or STAYS."""
         doubtful = (self.survey.confidence < self.threshold) & (self.homes != STAYS)
         labels = np.where(doubtful, BINNED, self.homes)
-        labels[self.survey.held | (self.survey.fresh & (labels == BINNED))] = STAYS
+        labels[self.survey.fresh & (labels == BINNED)] = STAYS
+        labels[self.by_hand] = self.homes[self.by_hand]
+        labels[self.survey.held] = STAYS
         return labels
 
     def rows(self, label: int) -> Labels:

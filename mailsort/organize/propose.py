@@ -81,6 +81,7 @@ def propose(mailbox: Mailbox, folder: str, settings: Settings, progress: Progres
         confidence=np.where(fitted == UNASSIGNED, found.confidence, 1),
         typicality=np.where(fitted == UNASSIGNED, found.typicality, fits.confidence),
         votes={name: np.where(each < 0, each, each + len(existing)) for name, each in found.votes.items()},
+        places=found.places,
         leaves=found.leaves,
         tree=found.tree,
         describer=Describer(corpus),

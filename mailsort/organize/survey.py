@@ -30,6 +30,8 @@ class Survey:
     """From 0 to 1, and the same throughout a thread."""
     typicality: Floats
     """The cosine between the message and the middle of its cluster."""
+    places: Floats
+    """A unit vector, close to those of similar messages. Zero if the message was not clustered."""
     votes: dict[str, Labels]
     """The folder that each member of the ensemble chose, by its position in the first proposal."""
     leaves: Labels
