@@ -3,13 +3,14 @@
 from collections.abc import Callable, Sequence
 
 from mailsort.maildir.syncers.syncer import Obstacle
+from mailsort.organize.wording import advice_lines, obstacle_lines
 
 
 def show_advice(text: str, advice: str, lines: Sequence[str], write: Callable[[str], None]) -> None:
-    for line in (text, *advice.splitlines(), *(f"    {line}" for line in lines)):
+    for line in advice_lines(text, advice, lines):
         write(line)
 
 
 def show_obstacles(obstacles: Sequence[Obstacle], write: Callable[[str], None]) -> None:
-    for obstacle in obstacles:
-        show_advice(obstacle.text, obstacle.advice, obstacle.lines, write)
+    for line in obstacle_lines(obstacles):
+        write(line)

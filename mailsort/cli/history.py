@@ -1,6 +1,5 @@
 """`mailsort history`."""
 
-import time
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,10 +7,10 @@ import click
 
 from mailsort.cli.options import json_option, maildir_option
 from mailsort.cli.terminal import print_json, say
-from mailsort.text import counted
+from mailsort.organize.wording import describe_run, moment
 
 if TYPE_CHECKING:
-    from mailsort.organize.history import Filing, RunSummary
+    from mailsort.organize.history import Filing
 
 _RECENT = 20
 
@@ -35,22 +34,12 @@ def history(since: str | None, maildir: Path | None, as_json: bool) -> None:
         print_json({"runs": past, "filings": filed})
         return
     if not (past or filed):
-        say(f"mailsort has moved nothing {f'since {_moment(start)}' if since else 'here yet'}.")
+        say(f"mailsort has moved nothing {f'since {moment(start)}' if since else 'here yet'}.")
     _show_filings(filed)
     for run in past:
         say(describe_run(run))
         for folder, count in run.moved.items():
             say(f"{count:>8,}  {folder}")
-
-
-def describe_run(run: "RunSummary") -> str:
-    what = f"undo of run {run.undoes}" if run.undoes else f"{run.kind} {run.source}"
-    facts = [f"{counted(run.total, 'message')} moved"]
-    if run.pending:
-        facts.append(f"{run.pending:,} pending")
-    if run.taken_back:
-        facts.append("undone" if run.taken_back == run.total else f"{run.taken_back:,} taken back")
-    return f"Run {run.id}, {_moment(run.started)}, {what}: {', '.join(facts)}"
 
 
 def _show_filings(filed: list["Filing"]) -> None:
@@ -63,9 +52,5 @@ def _show_filings(filed: list["Filing"]) -> None:
         for filing in filings:
             mark = "*" if filing.unread else " "
             subject = filing.subject[:80] or "(no subject)"
-            say(f"  {mark} {_moment(filing.time)}  {filing.sender[:24]:<24}  {subject}  (run {filing.run})")
+            say(f"  {mark} {moment(filing.time)}  {filing.sender[:24]:<24}  {subject}  (run {filing.run})")
         say()
-
-
-def _moment(seconds: float) -> str:
-    return time.strftime("%Y-%m-%d %H:%M", time.localtime(seconds))

@@ -1,7 +1,6 @@
 """Moving mail at the terminal: the preview, the question, the wait and the summary."""
 
 import sys
-from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 
 import click
@@ -11,14 +10,14 @@ from mailsort.cli.advice import show_obstacles
 from mailsort.cli.terminal import interactive, print_json, progress_bar, remark, say
 from mailsort.organize.apply import apply, wait_for_sync
 from mailsort.organize.mailbox import LayoutUnknownError, Mailbox, remember_layout
-from mailsort.organize.outcome import Outcome, Skipped
+from mailsort.organize.outcome import Outcome
 from mailsort.organize.plan import UNDO, Plan
 from mailsort.organize.preview import Preview, preview
+from mailsort.organize.wording import outcome_lines, preview_lines
 from mailsort.progress import Progress
 from mailsort.text import counted
 
 WAITING = 3
-_NAMED = 3
 
 
 def carry_out(
@@ -59,22 +58,8 @@ def show_preview(expected: Preview, write: Callable[[str], None] = say, *, obsta
     for folder in expected.folders:
         state = "new" if folder.new else "existing"
         write(f"{folder.count:>8,}  {folder.name:<{width}}  {state:<8}  {folder.path or ''}".rstrip())
-    _show_skipped(expected.staying, "will stay", write)
-    if expected.syncer:
-        megabytes = (
-            f"{expected.upload_megabytes:,.1f}" if expected.upload_megabytes >= 0.05 else "less than 0.1"
-        )
-        write(f"{expected.syncer} will upload {megabytes} MB again.")
-        if expected.resets_arrival_dates:
-            write("On the server, the arrival date of these messages will become the time of that upload.")
-        else:
-            write("On the server, each will have its file's modification time as its arrival date.")
-    for note in expected.notes:
-        write(note)
-    if obstacles:
-        show_obstacles([obstacle for obstacle in expected.obstacles if obstacle.needs_user], write)
-        if any(not obstacle.needs_user for obstacle in expected.obstacles):
-            write("New folders are made empty, and the mail follows once they have synced.")
+    for line in preview_lines(expected, obstacles=obstacles):
+        write(line)
 
 
 def see_through(mailbox: Mailbox, start: Callable[[Progress], list[Outcome]]) -> list[Outcome]:
@@ -114,18 +99,8 @@ def exit_if_waiting(outcomes: Sequence[Outcome]) -> None:
 
 
 def _show_summary(outcome: Outcome) -> None:
-    messages, folders = counted(outcome.total, "message"), list(outcome.moved)
-    where = folders[0] if len(folders) == 1 else counted(len(folders), "folder")
-    if outcome.total:
-        say(f"Moved {messages} {'back ' if outcome.kind == UNDO else ''}to {where}.")
-    elif not outcome.waiting:
-        say("No mail was moved.")
-    _show_skipped(outcome.skipped, "skipped", say)
-    if outcome.removed_folders:
-        say(f"Removed {counted(len(outcome.removed_folders), 'empty folder')}.")
-    if outcome.left_folders:
-        say(f"Now empty, but known to another program: {', '.join(outcome.left_folders)}.")
-        say("After the next sync, you can delete them in a mail client. Do not remove them from the disk.")
+    for line in outcome_lines(outcome):
+        say(line)
     if outcome.total and outcome.kind != UNDO:
         say(f"To take it back: mailsort undo {outcome.run}")
 
@@ -133,16 +108,6 @@ def _show_summary(outcome: Outcome) -> None:
 def _show_warnings(outcome: Outcome) -> None:
     while outcome.warnings:
         remark(outcome.warnings.pop(0))
-
-
-def _show_skipped(skipped: Sequence[Skipped], verb: str, write: Callable[[str], None]) -> None:
-    by_reason = defaultdict(list)
-    for message in skipped:
-        by_reason[message.reason].append(message.path)
-    for reason, paths in by_reason.items():
-        write(f"{counted(len(paths), 'message')} {verb}: {reason}.")
-        for path in paths if len(paths) <= _NAMED else ():
-            write(f"    {path}")
 
 
 def _ask_layout(error: LayoutUnknownError) -> str:

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from mailsort.cli.history import describe_run
 from mailsort.cli.options import json_option, maildir_option
 from mailsort.cli.terminal import print_json, say
+from mailsort.organize.wording import describe_run
 from mailsort.text import counted
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ import click
 from mailsort.cli.options import json_option, maildir_option
 from mailsort.cli.terminal import interactive, remark
 from mailsort.errors import UsageError
-from mailsort.text import counted
+from mailsort.organize.wording import describe_run, undo_lines
 
 
 @click.command()
@@ -22,7 +22,6 @@ def undo(run: int | None, folder: str | None, yes: bool, maildir: Path | None, a
     RUN is a number from `mailsort history`. Mail that you have moved since stays where you put it.
     """
     from mailsort.cli import moving
-    from mailsort.cli.history import describe_run
     from mailsort.organize import undo as undoing
     from mailsort.organize.mailbox import open_mailbox
 
@@ -30,12 +29,8 @@ def undo(run: int | None, folder: str | None, yes: bool, maildir: Path | None, a
     expected = undoing.preview_undo(mailbox, run, folder)
     remark(describe_run(expected.run))
     if not yes:
-        for name, count in expected.returning.items():
-            remark(f"{count:>8,}  back from {name}")
-        if expected.cancelled:
-            remark(f"{counted(expected.cancelled, 'pending move')} will be cancelled.")
-        if expected.syncer and expected.returning:
-            remark(f"{expected.syncer} will upload these messages again.")
+        for line in undo_lines(expected):
+            remark(line)
         if not interactive():
             raise UsageError("Nothing was moved, as there is no terminal to ask at.", "Add --yes.")
         if not moving.confirm("Undo it?"):
