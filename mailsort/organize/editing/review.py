@@ -1,0 +1,92 @@
+"""One sitting with a proposal: its edits so far, and the way back and forth through them."""
+
+import threading
+from dataclasses import replace
+from typing import NamedTuple
+
+from mailsort.organize.editing.drafts import discard_draft, restore_draft, save_draft
+from mailsort.organize.editing.folders import EditError
+from mailsort.organize.editing.messages import Index
+from mailsort.organize.filing.roles import roles_around
+from mailsort.organize.mailbox import Mailbox
+from mailsort.organize.proposal import Folder, Proposal
+from mailsort.organize.propose import taken_names
+
+
+class Step(NamedTuple):
+    proposal: Proposal
+    text: str
+    """What the edit that led here did."""
+
+
+class Review:
+    """Slow to make, as it prepares all that a key press may need."""
+
+    def __init__(self, mailbox: Mailbox, proposal: Proposal, *, resume: bool = False) -> None:
+        self.mailbox, self.source = mailbox, proposal.survey.source
+        self.taken = taken_names(mailbox, self.source)
+        self.index = Index(proposal.survey)
+        self._existing = roles_around(mailbox.tree, self.source, mailbox.tree.paths()).ordinary
+        self._done, self._undone = [Step(proposal, "")], list[Step]()
+        self.proposal = proposal
+        if resume and (draft := restore_draft(mailbox, proposal)):
+            self.edit(draft, "Resumed your draft")
+        self._saved, self._saving = self._done[-1], threading.Lock()
+        for survey in (proposal.survey, self.proposal.survey):
+            _ = survey.dates, survey.unread
+
+    @property
+    def edited(self) -> bool:
+        return len(self._done) > 1
+
+    def other_folders(self) -> list[Folder]:
+        """Existing folders that could take mail, and that the proposal gives none."""
+        used = {self.source, *(folder.name for folder in self.proposal.folders if folder.exists)}
+        return [Folder(name, exists=True) for name in self._existing if name not in used]
+
+    def edit(self, proposal: Proposal, text: str) -> None:
+        self._done.append(Step(proposal, text))
+        self._undone.clear()
+        self._arrive()
+
+    def undo(self) -> str:
+        """Returns what was taken back."""
+        if not self.edited:
+            raise EditError("There is no edit to undo.")
+        self._undone.append(self._done.pop())
+        self._arrive()
+        return self._undone[-1].text
+
+    def redo(self) -> str:
+        if not self._undone:
+            raise EditError("There is no edit to redo.")
+        self._done.append(self._undone.pop())
+        self._arrive()
+        return self._done[-1].text
+
+    def save(self) -> None:
+        """Brings the draft up to date. Any thread may call it."""
+        with self._saving:
+            step = self._done[-1]
+            if step is self._saved:
+                return
+            if step is self._done[0]:
+                discard_draft(self.mailbox, self.source)
+            else:
+                save_draft(self.mailbox, step.proposal)
+            self._saved = step
+
+    def close(self) -> None:
+        """The whole proposal has been accepted, so there is no draft to keep."""
+        with self._saving:
+            discard_draft(self.mailbox, self.source)
+            self._saved = self._done[-1]
+
+    def reopen(self) -> None:
+        """The moves have been undone, so the edits are a draft again."""
+        self._saved = self._done[0]
+        self.save()
+
+    def _arrive(self) -> None:
+        # A copy, so that a long history does not keep what each of its proposals has worked out.
+        self.proposal = replace(self._done[-1].proposal)

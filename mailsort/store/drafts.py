@@ -1,0 +1,35 @@
+"""Edited proposals that wait to be accepted: at most one for each folder."""
+
+from sqlite3 import Connection
+
+import msgspec
+
+
+class Draft(msgspec.Struct, frozen=True):
+    folders: list[tuple[str, bool, bool]]
+    """The name, whether it exists and whether it was edited."""
+    threshold: float
+    keep_misc: bool
+    keys: list[str]
+    """Content keys, which outlast renames. Each array below has an entry for each."""
+    homes: bytes
+    placed: bytes
+    confidence: bytes
+
+
+def put(state: Connection, source: str, saved: float, draft: Draft) -> None:
+    state.execute("REPLACE INTO drafts VALUES (?, ?, ?)", (source, saved, msgspec.msgpack.encode(draft)))
+
+
+def get(state: Connection, source: str) -> Draft | None:
+    row = state.execute("SELECT draft FROM drafts WHERE source = ?", (source,)).fetchone()
+    return msgspec.msgpack.decode(row[0], type=Draft) if row else None
+
+
+def remove(state: Connection, source: str) -> None:
+    state.execute("DELETE FROM drafts WHERE source = ?", (source,))
+
+
+def saved_times(state: Connection) -> dict[str, float]:
+    """When the draft of each folder was saved, the latest first."""
+    return dict(state.execute("SELECT source, saved FROM drafts ORDER BY saved DESC"))
