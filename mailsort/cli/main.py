@@ -1,5 +1,6 @@
 """The `mailsort` command, and the one place where failures become messages."""
 
+import io
 import sqlite3
 import sys
 
@@ -31,6 +32,9 @@ class _Commands(click.Group):
         except sqlite3.Error as error:
             advice = "`mailsort status` shows where it is kept."
             failure = MailsortError(f"mailsort cannot use its database: {error}.", advice)
+        except UnicodeEncodeError as error:
+            advice = "Use a UTF-8 locale, such as LC_ALL=C.UTF-8."
+            failure = MailsortError(f"This locale cannot spell {error.object!a}.", advice)
         except KeyboardInterrupt:
             remark("Stopped.")
             sys.exit(INTERRUPTED)
@@ -43,6 +47,9 @@ class _Commands(click.Group):
 @click.version_option(package_name="mailsort-maildir", prog_name="mailsort")
 def main() -> None:
     """Make a Maildir organize itself."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Mail has characters that a Latin-1 terminal lacks.
+        sys.stdout.reconfigure(errors="replace")
 
 
 main.add_command(demo)

@@ -13,7 +13,7 @@ from mailsort.organize.apply import apply
 from mailsort.organize.history import parse_since
 from mailsort.organize.plan import FILING
 from tests.mail import compose, counts, deliver, make_folder, run
-from tests.moving.plans import plan_for, saved_plan
+from tests.moving.plans import configure, plan_for, saved_plan
 
 
 @pytest.fixture
@@ -84,6 +84,19 @@ def test_the_digest_shows_mail_as_plain_text(root, mailbox):
     assert "[31m[red] x" in unread
     assert "\x1b" not in unread
     assert "[red] read" in read
+
+
+def test_a_locale_that_lacks_a_character_stops_nothing_or_is_named(root, mailbox, monkeypatch):
+    deliver(root / "INBOX", compose("Grüße 日本", "odd"))
+    make_folder(root / "Odd")
+    apply(mailbox, plan_for(mailbox, {"Odd": "odd"}, kind=FILING))
+    monkeypatch.setenv("PYTHONIOENCODING", "latin-1")
+    assert "Grüße ??" in run("history", "--since", "1h", maildir=root, encoding="latin-1").stdout
+    if sys.platform == "linux":
+        configure('maildir = "~/Mäil"')
+        for name, value in {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}.items():
+            monkeypatch.setenv(name, value)
+        assert "UTF-8 locale" in run("status", check=False).stderr
 
 
 def test_status_reports_as_json(root):
