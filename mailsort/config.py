@@ -59,7 +59,7 @@ def load_config(path: Path) -> Config:
     advice = "Correct the file, or remove it to use the defaults."
     try:
         text = path.read_text(encoding="utf-8-sig")
-        return msgspec.convert(_tidied(tomllib.loads(text)), Config)
+        return msgspec.convert(_tidied(tomllib.loads(text)), Config, strict=False)
     except FileNotFoundError:
         return Config()
     except UnicodeDecodeError as error:

@@ -6,6 +6,8 @@ _SLIPS = {
     "[\xa0\u2007\u202f]": "a no-break space. Type an ordinary space in its place",
     "[\u200b-\u200d\u2060\ufeff]": "an invisible character. Type the line again",
     "[“”„‘’]": 'a curly quote. Type a straight one (") in its place',
+    "^ *```": "a Markdown fence. Remove that line",
+    r"^\s*(?://|/\*)": "a comment of a kind that this file cannot have. Remove that line",
 }
 _QUOTED = re.compile(r'"(?:\\.|[^"\\])*+"')
 

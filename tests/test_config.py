@@ -41,6 +41,7 @@ def test_no_file_and_an_empty_file_give_the_defaults():
         ("layout", "Layout"),
         ("keep_misc", "keep-misc"),
         ("sender", "SENDER"),
+        ("true", '"true"\nprecision = "0.95"'),
         ('["mbsync", "-c", "my rc"]', "\"mbsync -c 'my rc'\""),
     ],
 )
@@ -59,6 +60,7 @@ def test_other_spellings_mean_the_same(old, new):
         (CLEAN.replace("layout =", "layout\xa0="), "Line 2 has a no-break space"),
         (CLEAN.replace("true", "true\u200b"), "Line 4 has an invisible character"),
         (CLEAN.replace('"nested"', "“nested”"), "Line 2 has a curly quote"),
+        (f"```toml\n{CLEAN}```", "Line 1 has a Markdown fence"),
         ('layout = "nested”', "Line 1 has a curly quote"),
         ('maildir = "Ada’s" x', "Correct the file"),
         ("layout = nested", 'Text needs "quotes"'),

@@ -55,7 +55,7 @@ class Tree:
     def resolve(self, typed: str) -> str:
         """The existing folder that the user means by a name in any case, or by its directory."""
         paths = self.paths()
-        wanted = typed.rstrip("/")
+        wanted = (typed if typed in paths else typed.strip()).rstrip("/")
         spellings = {_fold(wanted), _fold(from_imap(wanted))}
         places = {self.root / wanted, Path(wanted).absolute()} if wanted else set()
         for matches in (

@@ -126,7 +126,7 @@ def _read(path: Path) -> _SavedPlan:
     try:
         if path.stat().st_size > _MAX_FILE_BYTES:
             raise MailsortError(f"{path} is larger than the 1 GB that a plan may have.", advice)
-        saved = msgspec.convert(json.loads(path.read_bytes()), _SavedPlan)
+        saved = msgspec.convert(json.loads(path.read_bytes()), _SavedPlan, strict=False)
     except OSError as error:
         raise MailsortError(f"Cannot read {path}: {error.strerror}.", "Check the path.") from error
     except UnicodeError as error:
@@ -142,6 +142,8 @@ def _read(path: Path) -> _SavedPlan:
 
 def _slip(error: json.JSONDecodeError) -> str | None:
     """Moving and removing lines leaves commas in the wrong places."""
+    if not error.doc.strip():
+        return "It is empty. Write it again with `mailsort reorganize FOLDER --save PLAN`."
     if slip := slip_in(error.doc, error.lineno):
         return slip
     before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :]

@@ -120,6 +120,7 @@ def test_a_broken_plan_is_refused_with_the_cause(mailbox, path, old, new, compla
         ("},\n", "}\n", "Add a comma at the end of line 7."),
         ('"INBOX/Cats"', "“INBOX/Cats”", "Line 6 has a curly quote."),
         ('"name": ', '"name":\xa0', "Line 6 has a no-break space."),
+        ('{"subject"', '// {"subject"', "Line 7 has a comment"),
     ],
 )
 def test_a_slip_in_editing_is_named(mailbox, path, old, new, advice):
@@ -127,6 +128,21 @@ def test_a_slip_in_editing_is_named(mailbox, path, old, new, advice):
     with pytest.raises(MailsortError) as error:
         load_plan(path, mailbox.tree)
     assert error.value.advice.startswith(advice)
+
+
+@pytest.mark.parametrize(("old", "new"), [(": 1,", ': "1",'), (": 1,", ": 1.0,"), ('"INBOX"', '" inbox "')])
+def test_other_spellings_mean_the_same(mailbox, path, old, new):
+    plan = load_plan(path, mailbox.tree)
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new, 1))
+    assert load_plan(path, mailbox.tree) == plan
+
+
+def test_an_empty_plan_is_called_empty(mailbox, path):
+    path.write_text("\n")
+    with pytest.raises(MailsortError) as error:
+        load_plan(path, mailbox.tree)
+    assert error.value.advice.startswith("It is empty.")
 
 
 def test_a_message_listed_twice_is_refused(mailbox, path):
