@@ -37,7 +37,7 @@ def wait_until(condition, what):
 
 
 @contextmanager
-def running_dovecot():
+def running_dovecot(namespace=""):
     """Yields the port, and the directory that holds each user's home."""
     program = require("dovecot")
     if not subprocess.check_output([program, "--version"]).startswith(b"2.3"):
@@ -51,7 +51,7 @@ def running_dovecot():
         top.chmod(0o755)
         (top / "homes").mkdir()
         os.chown(top / "homes", OWNER.pw_uid, OWNER.pw_gid)
-        (top / "dovecot.conf").write_text(_dovecot_settings(top, port))
+        (top / "dovecot.conf").write_text(_dovecot_settings(top, port, namespace))
         server = subprocess.Popen([program, "-F", "-c", top / "dovecot.conf"])
         try:
             wait_until((top / "run/master.pid").exists, "Dovecot to start")
@@ -61,7 +61,7 @@ def running_dovecot():
             server.wait()
 
 
-def _dovecot_settings(top, port):
+def _dovecot_settings(top, port, namespace):
     settings = f"""
         base_dir = {top}/run
         state_dir = {top}/state
@@ -74,6 +74,11 @@ def _dovecot_settings(top, port):
         mail_location = maildir:~/Maildir
         mail_fsync = never
         mail_plugins = zlib
+        namespace inbox {{
+          inbox = yes
+          separator = .
+          {namespace}
+        }}
         passdb {{
           driver = static
           args = password=test
@@ -118,8 +123,8 @@ class Server:
         imap.login(self.user, "test")
         return imap
 
-    def append(self, subject, flags="", folder="INBOX", body="Some words."):
-        assert self.imap.append(folder, f"({flags})", None, compose(subject, body))[0] == "OK"
+    def append(self, subject, flags="", folder="INBOX", **parts):
+        assert self.imap.append(folder, f"({flags})", None, compose(subject, **parts))[0] == "OK"
 
     def save_compressed(self, content, compression):
         """Has Dovecot write the first message of an empty INBOX, and returns its file."""
@@ -157,7 +162,7 @@ class Mbsync:
         self.config = Path.home() / ".mbsyncrc"
         root.mkdir(parents=True, exist_ok=True)
         self.config.write_text(
-            f"IMAPStore far\nHost 127.0.0.1\nPort {server.port}\nUser {server.user}\nPass test\n"
+            f"FSync no\n\nIMAPStore far\nHost 127.0.0.1\nPort {server.port}\nUser {server.user}\nPass test\n"
             "SSLType None\nAuthMechs LOGIN\n\n"
             f"MaildirStore near\n{store.format(root=root)}\n\n"
             f"Channel main\nFar :far:\nNear :near:\n{channel}\n"
@@ -189,4 +194,6 @@ class OfflineImap:
 
 def _run(command, check):
     done = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    if "Path cannot be nested under Inbox" in done.stderr:
+        pytest.skip("mbsync 1.5 has dropped this layout")
     assert not check or done.returncode == 0, done.stdout + done.stderr

@@ -57,14 +57,15 @@ def test_filing_stops_once_a_sync_has_passed_over_what_was_filed(server, root, p
     # Nothing on disk shows yet that the folder has stopped syncing.
     for subject in ("cats read", "cats answered"):
         assert apply(mailbox, plan_for(mailbox, {"Pets": subject}, kind=FILING)).total == 1
+    server.append("news")
     syncer.sync(check=False)
     (obstacle,) = apply(mailbox, plan_for(mailbox, {"Pets": "dogs"}, kind=FILING)).waiting
     assert (obstacle.folders, "mailsort undo" in obstacle.advice) == (("Pets",), True)
-    assert counts(root) == {"INBOX": 3, "Pets": 2}
+    assert counts(root) == {"INBOX": 4, "Pets": 2}
 
     assert undo(mailbox).total == undo(mailbox).total == 1
     syncer.sync(check=False)
-    assert server.contents() == before
+    assert server.contents() == before | {"news": ("INBOX", set())}
 
 
 def test_filing_goes_on_when_the_folder_that_a_sync_passed_over_has_synced(server, root):
@@ -73,6 +74,7 @@ def test_filing_goes_on_when_the_folder_that_a_sync_passed_over_has_synced(serve
     syncer.sync()
     mailbox = open_mailbox(root)
     apply(mailbox, plan_for(mailbox, {"Pets": "cats"}, kind=FILING))
+    server.append("news")
     syncer.sync(only="main:INBOX")
     assert apply(mailbox, plan_for(mailbox, {"Pets": "dogs"}, kind=FILING)).waiting
     syncer.sync()

@@ -1,80 +1,57 @@
-"""Sync, reorganize, sync, file new mail, sync, undo, sync twice: then ask the server."""
+"""Mail goes into new folders and back in every layout, and the server ends as it began."""
 
 import pytest
 
 from mailsort.organize.apply import apply, finish_pending, preview
-from mailsort.organize.mailbox import open_mailbox
-from mailsort.organize.plan import FILING
-from mailsort.organize.undo import undo
-from tests.mail import counts, run
+from mailsort.organize.mailbox import open_mailbox, remember_layout
+from tests.mail import run
 from tests.moving.plans import configure, plan_for, saved_plan
-from tests.sync.programs import SAFE, Mbsync, OfflineImap
+from tests.sync.programs import SAFE, Mbsync, OfflineImap, Server, running_dovecot
+from tests.sync.round_trip import FLAGS, round_trip
 
 BESIDE = "Inbox {root}/INBOX\nPath {root}/\n"
 ELSEWHERE = "Patterns *\nCreate Both\nExpunge Both"
 MBSYNC = {
-    "verbatim": (BESIDE + "SubFolders Verbatim", SAFE, "INBOX/Cats", "INBOX.Cats"),
-    "maildir++": ("Inbox {root}\nSubFolders Maildir++", ELSEWHERE, "..Cats", "INBOX.Cats"),
-    "legacy": (BESIDE + "SubFolders Legacy", ELSEWHERE, "INBOX/.Cats", "INBOX.Cats"),
-    "flatten": (BESIDE + "Flatten .", ELSEWHERE, "INBOX.Cats", "INBOX.Cats"),
-    "no subfolders": (BESIDE, SAFE, "Cats", "Cats"),
-    "path is inbox": ("Inbox {root}\nPath {root}/\nSubFolders Verbatim", SAFE, "Cats", "Cats"),
-    "no path": ("Inbox {root}\nSubFolders Verbatim", SAFE.replace("s *", "s INBOX*"), "Cats", "INBOX.Cats"),
-    "flatten in inbox": ("Inbox {root}\nPath {root}/\nFlatten .", SAFE, "INBOX.Cats", "INBOX.Cats"),
-    "no subfolders in inbox": ("Inbox {root}\nPath {root}/", SAFE, "Cats", "Cats"),
-    "altmap": (BESIDE + "SubFolders Verbatim\nAltMap yes", SAFE, "INBOX/Cats", "INBOX.Cats"),
+    "verbatim": (BESIDE + "SubFolders Verbatim", SAFE, "INBOX/{}", "INBOX.{}"),
+    "maildir++": ("Inbox {root}\nSubFolders Maildir++", ELSEWHERE, "..{}", "INBOX.{}"),
+    "legacy": (BESIDE + "SubFolders Legacy", ELSEWHERE, "INBOX/.{}", "INBOX.{}"),
+    "flatten": (BESIDE + "Flatten .", ELSEWHERE, "INBOX.{}", "INBOX.{}"),
+    "no subfolders": (BESIDE, SAFE, "{}", "{}"),
+    "path is inbox": ("Inbox {root}\nPath {root}/\nSubFolders Verbatim", SAFE, "{}", "{}"),
+    "no path": ("Inbox {root}\nSubFolders Verbatim", SAFE.replace("s *", "s INBOX*"), "{}", "INBOX.{}"),
+    "flatten in inbox": ("Inbox {root}\nPath {root}/\nFlatten .", SAFE, "INBOX.{}", "INBOX.{}"),
+    "no subfolders in inbox": ("Inbox {root}\nPath {root}/", SAFE, "{}", "{}"),
+    "altmap": (BESIDE + "SubFolders Verbatim\nAltMap yes", SAFE, "INBOX/{}", "INBOX.{}"),
     "own state": (
         "Inbox {root}/Inbox\nPath {root}/\nSubFolders Verbatim",
         ELSEWHERE + "\nSyncState ~/state-",
-        "Inbox/Cats",
-        "INBOX.Cats",
+        "Inbox/{}",
+        "INBOX.{}",
     ),
 }
 
+DOVECOT = {
+    "maildir++": ("", ".INBOX.{}"),
+    "maildir++-flat": ("prefix = INBOX.", ".{}"),
+    "nested": ("location = maildir:~/Maildir:LAYOUT=fs", "INBOX/{}"),
+}
 
-def round_trip(syncer, directory, remote):
-    server, root = syncer.server, syncer.root
-    syncer.sync()
-    mailbox, original, local = open_mailbox(root), server.contents(), counts(root)
 
-    outcome = apply(mailbox, plan_for(mailbox, {"INBOX/Cats": "cats", "INBOX/Dogs": "dogs"}))
-    assert [obstacle.needs_user for obstacle in outcome.waiting] == [False]
-    assert (root / directory / "cur").is_dir()
-    assert finish_pending(mailbox)[0].waiting
-    assert counts(root) == local
-    syncer.sync()
-    assert finish_pending(mailbox)[0].total == 3
-    server.append("cats later")
-    original["cats later"] = ("INBOX", set())
-    syncer.sync()
-
-    cats = mailbox.tree.name_of(root / directory)
-    assert apply(mailbox, plan_for(mailbox, {cats: "cats later"}, kind=FILING)).total == 1
-    syncer.sync()
-    moved = {f"cats {word}": remote for word in ("read", "answered", "later")}
-    moved["dogs unread"] = remote.replace("Cats", "Dogs")
-    assert server.contents() == {
-        key: (moved.get(key, "INBOX"), flags) for key, (_, flags) in original.items()
-    }
-
-    assert undo(mailbox).total == 1
-    outcome = undo(mailbox)
-    assert (outcome.total, outcome.removed_folders, len(outcome.left_folders)) == (3, [], 2)
-    syncer.sync()
-    syncer.sync()
-    assert server.contents() == original
-    assert counts(root) == dict.fromkeys(local, 6)
+def synced_round_trip(syncer, directory, remote):
+    round_trip(syncer.server, syncer.root, directory, remote, sync=syncer.sync)
 
 
 @pytest.mark.parametrize("layout", MBSYNC)
 def test_mbsync_keeps_every_message_once_with_its_flags(server, root, layout):
     store, channel, directory, remote = MBSYNC[layout]
-    round_trip(Mbsync(server, root, store, channel), directory, remote)
+    synced_round_trip(Mbsync(server, root, store, channel), directory, remote)
 
 
 @pytest.mark.parametrize("separator", [".", "/"])
 def test_offlineimap_keeps_every_message_once_with_its_flags(server, root, separator):
-    round_trip(OfflineImap(server, root, local=f"sep = {separator}"), f"INBOX{separator}Cats", "INBOX.Cats")
+    synced_round_trip(
+        OfflineImap(server, root, local=f"sep = {separator}"), f"INBOX{separator}{{}}", "INBOX.{}"
+    )
 
 
 def test_offlineimap_is_understood_from_its_other_file_and_through_its_variables(server, root, home):
@@ -83,7 +60,19 @@ def test_offlineimap_is_understood_from_its_other_file_and_through_its_variables
     syncer.config.unlink()
     (home / ".config/offlineimap").mkdir(parents=True)
     (home / ".config/offlineimap/config").write_text(f"[DEFAULT]\ntop = {root.parent}\n{text}")
-    round_trip(syncer, "INBOX.Cats", "INBOX.Cats")
+    synced_round_trip(syncer, "INBOX.{}", "INBOX.{}")
+
+
+@pytest.mark.parametrize("layout", DOVECOT)
+def test_dovecot_keeps_every_message_once_with_its_flags_and_keywords(layout):
+    namespace, directory = DOVECOT[layout]
+    with running_dovecot(namespace) as dovecot:
+        server = Server(*dovecot)
+        server.append("first")
+        remember_layout(open_mailbox(server.maildir), layout)
+        round_trip(server, server.maildir, directory, "INBOX.{}", flags=(*FLAGS, "Work", r"\Seen Later Work"))
+        assert server.folders(subscribed=True) == server.folders()[1:]
+        server.imap.logout()
 
 
 def test_without_a_terminal_the_command_exits_3_and_apply_finishes(server, root, tmp_path):

@@ -28,8 +28,8 @@ _MAX_FOLDER_PATH = 170
 _NO_UPLOAD = "As it is configured, mbsync would not upload mail in"
 _PREFIX = Obstacle(
     _NO_UPLOAD,
-    "mbsync cannot list the folders of a `Path` that does not end in a slash. End it with one, or give each "
-    "folder a channel without `Patterns`, and sync.",
+    "mbsync 1.4 cannot list the folders of a `Path` that does not end in a slash. End it with one, or give "
+    "each folder a channel without `Patterns`, and sync.",
     needs_user=True,
 )
 _USUAL_HEADER_BYTES = 1 << 14
