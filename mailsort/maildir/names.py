@@ -50,6 +50,19 @@ def is_special_name(name: str) -> bool:
     return folded in _NOT_FOR_KEEPING or folded in _ARCHIVES
 
 
+def is_sent_folder(folder: str) -> bool:
+    return _has_level(folder, _SENT)
+
+
+def is_refuse_folder(folder: str) -> bool:
+    """Whether it is Trash or Junk."""
+    return _has_level(folder, f"{_TRASH}|{_JUNK}")
+
+
+def _has_level(folder: str, names: str) -> bool:
+    return not set(map(_fold, names.split("|"))).isdisjoint(map(_fold, re.split(r"[/.]", folder)))
+
+
 def is_special_folder(folder: str) -> bool:
     """Also true of what lies in such a folder, except for topics in an archive: `Archive/Taxes`."""
     levels = [_fold(level) for level in re.split(r"[/.]", folder)]
