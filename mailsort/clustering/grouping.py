@@ -27,9 +27,20 @@ class Grouping:
     places: Floats
     """A unit vector for each document. Similar documents have similar ones."""
 
-    def take(self, rows: Labels) -> "Grouping":
-        votes = {member: labels[rows] for member, labels in self.votes.items()}
-        return Grouping(self.labels[rows], self.confidence[rows], self.threshold, votes, self.places[rows])
+    def including(self, rows: Labels, part: "Grouping") -> "Grouping":
+        """With the clusters that were found for some of the documents numbered after its own."""
+        first = cluster_count(self.labels)
+
+        def spliced(labels: Labels, into: Labels) -> Labels:
+            whole = into.copy()
+            whole[rows] = labels + first
+            return whole
+
+        confidence = self.confidence.copy()
+        confidence[rows] = part.confidence
+        nobody = np.full_like(self.labels, UNASSIGNED)
+        votes = {**self.votes, **{member: spliced(labels, nobody) for member, labels in part.votes.items()}}
+        return replace(self, labels=spliced(part.labels, self.labels), confidence=confidence, votes=votes)
 
     def relabelled(self, targets: Labels) -> "Grouping":
         votes = {member: relabel(labels, targets) for member, labels in self.votes.items()}

@@ -62,7 +62,7 @@ Cost: TypeAlias = Callable[[Clusters], Floats]
 
 def even(clusters: Clusters) -> Floats:
     """Suits topics of like size."""
-    return np.log(clusters.weight) + 2 * _apart(clusters.shared_terms, 1.0001)
+    return np.log(clusters.weight) + _apart(clusters.shared_terms, 1.0001)
 
 
 def uneven(clusters: Clusters) -> Floats:

@@ -1,6 +1,7 @@
 """Improves a clustering by training classifiers on it, and letting each document's neighbours weigh in."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -9,8 +10,9 @@ from scipy.sparse import csr_array
 from mailsort.arrays import Floats, Labels, dense, membership, normalise_rows, ratio
 from mailsort.clustering.space import Space, Views
 
-SMOOTHING = 0.25
-PROP = 0.3
+BACKGROUND = 0.3
+"""Each cluster's terms are mixed with this much of everyone's."""
+PSEUDOCOUNT = 0.01
 SHRINKAGE = 0.1
 NEGLIGIBLE = 0.05
 
@@ -36,52 +38,60 @@ def certain(labels: Labels) -> Floats:
     return np.ascontiguousarray(membership(labels).toarray().T)
 
 
-def refine(space: Space, beliefs: Floats, blend: Blend, rounds: int) -> Floats:
+def refine(space: Space, beliefs: Floats, blend: Blend, rounds: int) -> Labels:
+    """The labels after some rounds of expectation maximisation, without gaps where clusters died out."""
     for _ in range(rounds):
-        beliefs = Classifier(space, beliefs, blend).judge(space)
-    return beliefs
+        beliefs = Classifier(space, beliefs).judge(space, blend)
+    return np.unique(beliefs.argmax(axis=1), return_inverse=True)[1]
 
 
 @dataclass
 class Classifier:
     space: Space
     beliefs: Floats
-    blend: Blend
 
-    def judge(self, documents: Views) -> Floats:
+    def judge(self, documents: Views, blend: Blend) -> Floats:
         """Documents x clusters: how likely each is."""
         sizes = self.beliefs.sum(axis=0)
-        scores = np.where(sizes > 0.5, self.blend.sizes * np.log(sizes + 1), np.float32(-1e9))[None]
-        if self.blend.terms:
-            scores = scores + self.blend.terms * self.term_evidence(documents)
-        if self.blend.topics:
-            scores = scores + self.blend.topics * self._topic_evidence(documents.topics)
+        scores = np.where(sizes > 0.5, blend.sizes * np.log(sizes + 1), np.float32(-1e9))[None]
+        if blend.terms:
+            scores = scores + blend.terms * self.term_evidence(documents)
+        if blend.topics:
+            scores = scores + blend.topics * self._topic_evidence(documents.topics)
         own = normalise_rows(np.exp(np.maximum(scores - scores.max(axis=1, keepdims=True), -30)), 1)
         theirs = documents.neighbours @ (own if documents is self.space else self.beliefs)
-        return normalise_rows((own + self.blend.neighbours * (theirs - own)) ** 2, 1)
+        return normalise_rows((own + blend.neighbours * (theirs - own)) ** 2, 1)
 
     def term_evidence(self, documents: Views) -> Floats:
         """The log odds of each document's terms in each cluster, against the collection as a whole."""
-        terms = self.space.terms
-        shares = csr_array((self.beliefs * (self.beliefs > NEGLIGIBLE)).T)
-        overall = terms.sum(axis=0)
-        counts = dense(shares @ terms) + SMOOTHING * (overall / overall.mean()) ** PROP * 0.2
-        totals = counts.sum(axis=1, keepdims=True)
-        evidence = documents.terms @ np.log(counts / totals / (overall / overall.sum())).T
+        evidence: Floats = documents.terms @ self._odds
         if documents is self.space:
             # Left in, a document would vouch for itself, and never leave the cluster that it began in.
+            terms = documents.terms
             best, lengths = self.beliefs.argmax(axis=1), np.diff(terms.indptr)
             own = np.repeat(self.beliefs.max(axis=1), lengths) * terms.data
-            left = np.log1p(-own / counts[np.repeat(best, lengths), terms.indices])
+            left = np.log1p(-own / self._counts[np.repeat(best, lengths), terms.indices])
             lost = csr_array((terms.data * left, terms.indices, terms.indptr), terms.shape).sum(axis=1)
             evidence[np.arange(len(best)), best] += lost
-        return np.asarray(evidence)
+        return evidence
+
+    @cached_property
+    def _counts(self) -> Floats:
+        counts = dense(csr_array((self.beliefs * (self.beliefs > NEGLIGIBLE)).T) @ self.space.terms)
+        counts += (counts.sum(axis=1, keepdims=True) + 1) * (BACKGROUND * self.space.background) + PSEUDOCOUNT
+        return counts
+
+    @cached_property
+    def _odds(self) -> Floats:
+        return np.ascontiguousarray(np.log(normalise_rows(self._counts, 1) / self.space.background).T)
 
     def _topic_evidence(self, topics: Floats) -> Floats:
         """Normal distributions that share one covariance."""
         known, sizes = self.space.topics, self.beliefs.sum(axis=0)
         means = ratio(self.beliefs.T @ known, sizes[:, None])
-        spread = (known.T @ known - (means.T * sizes) @ means) / len(known)
-        spread += (SHRINKAGE * spread.diagonal().mean() + 1e-5) * np.eye(len(spread), dtype=np.float32)
+        spread = (self.space.scatter - (means.T * sizes) @ means) / len(known)
+        spread += (SHRINKAGE * spread.trace() / max(len(spread), 1) + 1e-5) * np.eye(
+            len(spread), dtype=np.float32
+        )
         directions = np.linalg.solve(spread, means.T)
         return np.asarray(topics @ directions - (means.T * directions).sum(axis=0) / 2)

@@ -1,6 +1,7 @@
 """Three views of the same documents: their terms, their latent topics and their nearest neighbours."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array, csr_matrix, eye_array
@@ -8,10 +9,15 @@ from sparse_dot_topn import sp_matmul_topn
 
 from mailsort.arrays import Floats, Labels, Sparse, column_counts, normalise_rows
 
+SAMPLE = 12_000
+"""More documents than this add little to a space, and are only viewed through it."""
 NEIGHBOURS = 15
 TERMS_PER_DOCUMENT = 40
 DOCUMENTS_PER_TERM = 200
 """With these two limits, the search for neighbours takes time in proportion to the documents."""
+SAME_SEASON = 3
+SEASON_DAYS = 60
+"""A project has its time, so a neighbour from the same weeks counts for more."""
 TOPICS = 100
 POWER_ITERATIONS = 2
 SMOOTHINGS = 3
@@ -37,6 +43,15 @@ class Space(Views):
     smoothed: Floats
     """The topics averaged over neighbours, which draws each group together."""
 
+    @cached_property
+    def background(self) -> Floats:
+        """Each term's share of all the weight."""
+        return normalise_rows(self.terms.sum(axis=0)[None] + np.float32(1e-6), 1)[0]
+
+    @cached_property
+    def scatter(self) -> Floats:
+        return self.topics.T @ self.topics
+
     def view(self, vectors: Sparse) -> Views:
         """Further documents, as they relate to those of the space."""
         terms = vectors[:, self.columns]
@@ -44,13 +59,14 @@ class Space(Views):
         return Views(terms, normalise_rows(terms @ self.axes), normalise_rows(nearest, 1))
 
 
-def build_space(vectors: Sparse, seed: int) -> Space:
+def build_space(vectors: Sparse, days: Floats, seed: int) -> Space:
     columns = np.flatnonzero(column_counts(vectors) > 1)
     terms = vectors[:, columns]
     heavy = _heaviest(terms, TERMS_PER_DOCUMENT)
     postings = _heaviest(csr_array(heavy.T), DOCUMENTS_PER_TERM)
     nearest = _nearest(heavy, postings, NEIGHBOURS + 1).tocoo()
     nearest.data[nearest.row == nearest.col] = 0
+    nearest.data *= 1 + SAME_SEASON * np.exp(-abs(days[nearest.row] - days[nearest.col]) / SEASON_DAYS)
     links = csr_array(nearest + nearest.T)
     neighbours = normalise_rows(links, 1)
 
@@ -91,4 +107,6 @@ def _orthonormal(tall: Floats) -> Floats:
 
 def project(vectors: Sparse, seed: int) -> Floats:
     """The topics alone."""
-    return normalise_rows(vectors @ _main_axes(vectors, np.random.default_rng(seed)))
+    columns = np.flatnonzero(column_counts(vectors[:SAMPLE]) > 1)
+    terms = vectors[:, columns]
+    return normalise_rows(terms @ _main_axes(terms[:SAMPLE], np.random.default_rng(seed)))

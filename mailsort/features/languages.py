@@ -14,7 +14,13 @@ from mailsort.arrays import Floats, Labels, Sparse, dense
 LANGUAGES = ("en", "de", "fr", "es", "it", "pt", "nl", "sv", "da", "no", "fi", "pl", "cs", "hu", "ro", "tr")
 LANGUAGES += ("ru", "uk", "el", "ar", "he", "hi", "id", "vi", "th", "zh", "ja", "ko")
 _UNSTEMMED = {"uk", "he", "vi", "th", "zh", "ja", "ko", "pl", "cs"}
+ENGLISH = 0
 MIN_EVIDENCE = 3
+_GRAMMAR = """about after again against also another been before being between cannot could does doing dont
+down each every from have here into just more most much need next only other over please should some still
+than thank thanks that their them then there these they this those through under until very want were what
+when where which while whose will with without would your yours"""
+GRAMMAR = set(_GRAMMAR.split())
 
 
 def stop_lists(words: Sequence[str]) -> Sparse:
@@ -38,6 +44,11 @@ def stems_of(words: Sequence[str], language: int) -> list[str]:
     if LANGUAGES[language] in _UNSTEMMED:
         return list(words)
     return list(Stemmer.Stemmer(LANGUAGES[language], 0).stemWords(words))
+
+
+def may_be_a_topic(word: str) -> bool:
+    """False for the English words that only hold a sentence together."""
+    return len(word) > 3 and word not in GRAMMAR
 
 
 def _is_telling(word: str) -> bool:

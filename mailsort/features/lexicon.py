@@ -19,7 +19,7 @@ from mailsort.arrays import (
     squared_lengths,
 )
 from mailsort.features.counts import Counts
-from mailsort.features.languages import LANGUAGES, languages_of, stems_of, stop_lists
+from mailsort.features.languages import ENGLISH, LANGUAGES, languages_of, may_be_a_topic, stems_of, stop_lists
 
 MAX_WORD_LENGTH = 24
 SUBJECT_WEIGHT = 0.15
@@ -27,7 +27,7 @@ PARTY_WEIGHT = 0.55
 SUBJECT_BONUS = 3.0
 """People name the topic in the subject, so a term that often stands there weighs more everywhere."""
 TOPICAL_RATE = 0.3
-"""Stop lists hold words such as "order" and "interest". One that is in the subject this often is kept."""
+"""The English stop list holds words such as "order" and "interest". One that is in the subject this often is kept."""
 
 
 @dataclass(frozen=True)
@@ -59,11 +59,13 @@ class Lexicon:
         """Messages x terms, unweighted."""
         return csr_array(counts.text @ self._word_columns(counts)[:, : self.term_count])
 
-    def vectors(self, counts: Counts) -> Sparse:
+    def vectors(self, counts: Counts, chosen: Labels | None = None) -> Sparse:
+        """Those of all messages, or of the `chosen` rows."""
+        chosen = np.arange(counts.text.shape[0]) if chosen is None else chosen
         to_terms = self._word_columns(counts)
         to_parties = _columns(counts.parties, self.parties, np.arange(len(self.parties)))
         blocks = []
-        for rows in row_blocks(counts.text.shape[0]):
+        for rows in (chosen[block] for block in row_blocks(len(chosen))):
             text = self._weigh(counts.text[rows] @ to_terms, self.text_weights, 1)
             subject = self._weigh(counts.subjects[rows] @ to_terms, self.subject_weights, SUBJECT_WEIGHT)
             parties = self._weigh(counts.involved[rows] @ to_parties, self.party_weights, PARTY_WEIGHT)
@@ -96,9 +98,11 @@ def learn_lexicon(counts: Counts, threads: Labels) -> tuple[Lexicon, Labels]:
     uses = dense(membership(languages, len(LANGUAGES)) @ text).T
     stop = listed[shared].multiply(uses).sum(axis=1) > uses.sum(axis=1) / 2
     stop |= dense(listed[shared][:, [0]]).ravel() > 0
-    lengths = np.fromiter(map(len, words), np.int32)
-    stop &= (lengths <= 3) | (column_counts(subjects) < TOPICAL_RATE * (in_texts[shared] + 5))
     word_languages = uses.argmax(axis=1)
+    topical = column_counts(subjects) >= TOPICAL_RATE * (in_texts[shared] + 5)
+    stop &= ~(
+        topical & (word_languages == ENGLISH) & np.array([may_be_a_topic(word) for word in words], bool)
+    )
     terms = np.where(stop, UNASSIGNED, _stem(words, word_languages))
 
     by_thread, to_terms = membership(threads), csr_array(membership(terms).T)

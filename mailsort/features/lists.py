@@ -10,7 +10,7 @@ from mailsort.reading.message import Message
 
 MIN_MESSAGES = 8
 MIN_SHARE = 0.003
-MAX_LISTS = 25
+MAX_LISTS = 22
 ONE_VOICE = 0.9
 
 

@@ -1,5 +1,6 @@
 """The units that are clustered: threads, with near-duplicates taken as one."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,13 +10,23 @@ from mailsort.arrays import (
     Floats,
     Labels,
     Sparse,
+    cluster_count,
     cluster_sizes,
+    components,
     membership,
-    normalise_rows,
+    number_values,
+    ratio,
+    row_blocks,
     scale_rows,
     squared_lengths,
 )
 from mailsort.features.corpus import Corpus
+from mailsort.features.subjects import topic_of
+from mailsort.reading.message import Message
+
+NEARLY_THE_SAME = 0.8
+"""The cosine above which two messages with one sender and subject are near-duplicates."""
+_NO_DIGITS = str.maketrans("", "", "0123456789")
 
 
 @dataclass(frozen=True)
@@ -23,13 +34,34 @@ class Units:
     of_message: Labels
     sizes: Floats
     vectors: Sparse
+    days: Floats
+    """The mean date of each, or 0 if none of its messages has one."""
 
 
 def find_units(corpus: Corpus, rows: Labels) -> Units:
     """Those of the messages in `rows`."""
-    vectors = corpus.lexicon.vectors(corpus.counts.take(rows))
-    labels = np.unique(corpus.threads[rows], return_inverse=True)[1]
+    messages = [corpus.messages[row] for row in rows.tolist()]
+    vectors = corpus.lexicon.vectors(corpus.counts, rows)
+    lengths = np.sqrt(squared_lengths(vectors))
+    threads = np.unique(corpus.threads[rows], return_inverse=True)[1]
+    copies, originals = _near_duplicates(messages, vectors, lengths)
+    labels = components(cluster_count(threads), threads[copies], threads[originals])[threads]
     members, sizes = membership(labels), cluster_sizes(labels)
+    sums = csr_array(members @ vectors)
     # A unit is as long as its messages are, so one that says little still counts for little.
-    lengths = members @ np.sqrt(squared_lengths(vectors)) / sizes
-    return Units(labels, sizes, scale_rows(normalise_rows(csr_array(members @ vectors)), lengths))
+    scale = ratio(members @ lengths / sizes, np.sqrt(squared_lengths(sums)))
+    days = np.array([message.date for message in messages]) / 86400
+    return Units(labels, sizes, scale_rows(sums, scale), ratio(members @ days, members @ np.sign(days)))
+
+
+def _near_duplicates(messages: Sequence[Message], vectors: Sparse, lengths: Floats) -> tuple[Labels, Labels]:
+    """Pairs of rows. Left apart, the issues of a daily report would have only each other for neighbours."""
+    templates = number_values(
+        (message.sender, topic_of(message.subject)[0].lower().translate(_NO_DIGITS)) for message in messages
+    )
+    firsts = np.unique(templates, return_index=True)[1][templates]
+    later = np.flatnonzero(firsts != np.arange(len(firsts)))
+    blocks = (later[block] for block in row_blocks(len(later)))
+    products = np.concatenate([vectors[rows].multiply(vectors[firsts[rows]]).sum(axis=1) for rows in blocks])
+    copies = later[products > NEARLY_THE_SAME * lengths[later] * lengths[firsts[later]]]
+    return copies, firsts[copies]

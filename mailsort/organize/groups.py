@@ -9,12 +9,10 @@ from mailsort.clustering.grouping import grow_tree
 from mailsort.clustering.hierarchy import Tree
 from mailsort.clustering.kmeans import centroids
 from mailsort.features.corpus import Corpus
-from mailsort.organize.methods import group_mail
+from mailsort.organize.methods import MIN_MESSAGES, group_mail
 from mailsort.organize.settings import Settings
 from mailsort.progress import Progress
 
-MIN_MESSAGES = 12
-"""Fewer are not clustered."""
 MIN_FOLDER = 5
 MIN_NEW_SHARE = 0.2
 """Of a folder's mail, when the rest was binned by an earlier run."""

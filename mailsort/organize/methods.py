@@ -5,17 +5,23 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy.sparse import csr_array
 
-from mailsort.arrays import Labels, Sparse, membership
+from mailsort.arrays import UNASSIGNED, Labels, Sparse, cluster_count, membership
 from mailsort.clustering import paper
-from mailsort.clustering.ensemble import metacluster
+from mailsort.clustering.certainty import THRESHOLD
+from mailsort.clustering.ensemble import Documents, Wanted, metacluster
 from mailsort.clustering.grouping import Grouping
 from mailsort.clustering.monothetic import monothetic
 from mailsort.clustering.space import project
 from mailsort.features.corpus import Corpus
+from mailsort.features.lists import find_lists
 from mailsort.features.units import Units, find_units
 from mailsort.organize.settings import Settings
 from mailsort.progress import Progress, silently
 
+MIN_MESSAGES = 12
+"""Fewer are not clustered."""
+MOST_FOLDERS = 30
+BESIDE_ONE_LIST = 0.1
 PAPER_BASES = (("base1", None), ("base2", None), ("base3", None))
 
 
@@ -48,8 +54,23 @@ def unit_term_counts(corpus: Corpus, rows: Labels, units: Units) -> Sparse:
 def _by_default(
     corpus: Corpus, rows: Labels, units: Units, settings: Settings, progress: Progress
 ) -> Grouping:
-    people = corpus.lexicon.party_columns.start
-    return metacluster(units.vectors, units.sizes, people, 1, settings.folders, settings.seed, progress)
+    """Each mailing list is a folder, unless the user sets their number. The other mail is clustered."""
+    documents = Documents(units.vectors, units.sizes, units.days, corpus.lexicon.party_columns.start)
+    if settings.folders:
+        return metacluster(documents, Wanted(settings.folders, settings.folders), settings.seed, progress)
+    lists = find_lists([corpus.messages[row] for row in rows.tolist()], units.of_message)
+    count, others = cluster_count(lists), np.flatnonzero(lists == UNASSIGNED)
+    share = float(units.sizes[others].sum() / len(rows))
+    # Whoever sorts the folder of a list wants its topics.
+    if count == 0 or (count == 1 and share < BESIDE_ONE_LIST):
+        return metacluster(documents, Wanted(2, MOST_FOLDERS), settings.seed, progress)
+
+    places = project(units.vectors, settings.seed)
+    grouping = Grouping(lists, (lists != UNASSIGNED).astype(np.float32), THRESHOLD, {"list": lists}, places)
+    if units.sizes[others].sum() < MIN_MESSAGES:
+        return grouping
+    wanted = Wanted(1, MOST_FOLDERS - count, share)
+    return grouping.including(others, metacluster(documents.take(others), wanted, settings.seed, progress))
 
 
 def _by_parts(counts: Sparse, units: Units, settings: Settings, progress: Progress) -> Grouping:

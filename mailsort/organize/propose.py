@@ -15,9 +15,10 @@ from mailsort.naming.descriptions import Describer
 from mailsort.naming.names import distinct_names
 from mailsort.organize.earlier import recall
 from mailsort.organize.existing import match_existing
-from mailsort.organize.groups import MIN_MESSAGES, find_groups
+from mailsort.organize.groups import find_groups
 from mailsort.organize.loading import forget_deleted_mail, load_messages
 from mailsort.organize.mailbox import Mailbox
+from mailsort.organize.methods import MIN_MESSAGES
 from mailsort.organize.outcome import Skipped
 from mailsort.organize.proposal import BINNED, STAYS, Folder, Proposal, bin_of
 from mailsort.organize.settings import Settings

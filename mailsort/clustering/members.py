@@ -1,0 +1,84 @@
+"""The members of the default ensemble. Each clusters far too finely, then merges in its family's way."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from mailsort.arrays import (
+    UNASSIGNED,
+    Floats,
+    Labels,
+    cluster_count,
+    dense,
+    membership,
+    normalise_rows,
+    ratio,
+    renumber,
+)
+from mailsort.clustering import merging
+from mailsort.clustering.refinement import BY_BOTH, BY_TERMS, BY_TOPICS, Blend, certain, refine
+from mailsort.clustering.space import Space
+
+KMEANS_ROUNDS = 10
+ROUNDS_BEFORE = 2
+ROUNDS_AFTER = 3
+
+
+class Family(NamedTuple):
+    name: str
+    cost: merging.Cost
+    blend: Blend
+    size_power: float
+    """With 1, a thread weighs as much as its messages. With less, long ones count for less."""
+    handicap: float
+    """The logarithm of how much less its clusters leak than an even split does, when both are as good."""
+
+
+EVEN = Family("words", merging.even, BY_TERMS, 1, 0)
+NATURAL = Family("people", merging.natural, BY_BOTH, 0.5, 0.13)
+UNEVEN = Family("topics", merging.uneven, BY_TOPICS, 0.5, 0.48)
+
+
+@dataclass(frozen=True)
+class Members:
+    space: Space
+    sizes: Floats
+    people: int
+    """The first column of the vectors that stands for a person."""
+    pieces: int
+    """How many fine clusters each member starts from."""
+
+    def cut(self, seed: int) -> Labels:
+        """Fine clusters, by a few rounds of k-means. Their mistakes differ from seed to seed."""
+        places, weights = self.space.smoothed, self.sizes**0.7
+        random = np.random.default_rng(seed)
+        centres = places[random.choice(len(places), self.pieces, replace=False, p=weights / weights.sum())]
+        for _ in range(KMEANS_ROUNDS):
+            labels = (places @ centres.T).argmax(axis=1)
+            centres = normalise_rows(membership(labels, weights=weights) @ places)
+        return refine(self.space, certain(labels), BY_BOTH, ROUNDS_BEFORE)
+
+    def cross(self, first: Labels, second: Labels, family: Family) -> Labels:
+        """Fine clusters from the largest groups that two members both keep together."""
+        groups = renumber(np.unique(first * cluster_count(second) + second, return_inverse=True)[1])
+        largest = np.where(groups < self.pieces, groups, UNASSIGNED)
+        return refine(self.space, certain(largest), family.blend, ROUNDS_BEFORE)
+
+    def count(self, fine: Labels, fewest: int, most: int, limit: float) -> int:
+        """How many clusters are left once the next merge would cost more than the `limit`."""
+        return cluster_count(merging.merge(self._clusters(fine, NATURAL), NATURAL.cost, fewest, most, limit))
+
+    def merge(self, fine: Labels, family: Family, k: int) -> Labels:
+        labels = merging.merge(self._clusters(fine, family), family.cost, k, k)[fine]
+        return refine(self.space, certain(labels), family.blend, ROUNDS_AFTER)
+
+    def leak(self, labels: Labels) -> float:
+        """The mean share of a cluster's links that lead out of it, over the share that chance would give."""
+        members = membership(labels)
+        links = dense(members @ self.space.links @ members.T)
+        totals = links.sum(axis=1)
+        return float(ratio(1 - ratio(links.diagonal(), totals), 1 - ratio(totals, totals.sum())).mean())
+
+    def _clusters(self, fine: Labels, family: Family) -> merging.Clusters:
+        return merging.Clusters(self.space, fine, self.sizes**family.size_power, self.people)
