@@ -9,7 +9,7 @@ _SLIPS = {
     "^ *```": "a Markdown fence. Remove that line",
     r"^\s*(?://|/\*)": "a comment of a kind that this file cannot have. Remove that line",
 }
-_QUOTED = re.compile(r'"(?:\\.|[^"\\])*+"')
+_QUOTED = re.compile(r'"(?>(?:\\.|[^"\\]++)*)"')
 
 
 def slip_in(text: str, line: int) -> str | None:

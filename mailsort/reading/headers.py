@@ -15,7 +15,7 @@ _NAME_THEN_ADDRESS = re.compile(
     r'(?:"(?P<quoted>[^"\\]*+)" ?|(?P<name>[^"<>@:;\\]*+))<(?P<address>[^<>\s:]++)>'
 )
 _ADDRESS_THEN_NAME = re.compile(r'(?P<address>[^"<>(),:;]++)(?:\((?P<name>.*)\))?')
-_ADDRESS = re.compile(r"(?<![\w.+'=-])'?([\w.+'=-]++@[\w-]++(?:\.[\w-]++)*+)")
+_ADDRESS = re.compile(r"(?<![\w.+'=-])'?([\w.+'=-]++@[\w-]++(?:\.[\w-]++)*)")
 _BRACKETED = re.compile(r"<([^<>\s]++)>")
 _MACHINE_SENDER = re.compile(r"no[-_.]?reply|do[-_.]?not[-_.]?reply|notif|newsletter|mailer-daemon")
 _MACHINE_HEADERS = frozenset({b"list-id", b"list-unsubscribe", b"list-post", b"mailing-list", b"feedback-id"})

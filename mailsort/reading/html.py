@@ -10,9 +10,9 @@ MAX_ATTRIBUTES = 100
 """The parser takes time in proportion to the square of the nesting, and of one tag's attributes."""
 
 _TAG_START = re.compile("<")
-_ATTRIBUTE = r"""[\s/]*+[^\s/>][^\s/>=]*+(?:\s*+=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+))?+"""
+_ATTRIBUTE = r"""[\s/]*+[^\s/>][^\s/>=]*+(?>\s*+=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+)|)"""
 _TAG = re.compile(
-    rf"</?[A-Za-z][^\s/>]*+(?:{_ATTRIBUTE}){{0,{MAX_ATTRIBUTES}}}+(?P<excess>{_ATTRIBUTE})?", re.ASCII
+    rf"</?[A-Za-z][^\s/>]*+(?:{_ATTRIBUTE}){{0,{MAX_ATTRIBUTES}}}(?P<excess>{_ATTRIBUTE})?", re.ASCII
 )
 # Left open, these are copied into every later paragraph, which can take gigabytes. A span is not.
 _FORMATTING = r"(?:a|b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)(?=[\s/>])"

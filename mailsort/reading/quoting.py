@@ -2,6 +2,7 @@
 
 Patterns that see the whole text start with a literal, mostly a line break, so that the search skips from
 line to line. Their repeats are possessive or bounded, so that no text makes one backtrack far.
+Groups are atomic instead, as Python before 3.11.5 gets a possessive repeat of a group wrong.
 """
 
 import re
@@ -18,7 +19,7 @@ _ARMOUR = re.compile(
 # Full lines of base64 or uuencode, with the short line that ends them.
 _ENCODED_LINES = re.compile(
     r"\n(?:[A-Za-z0-9+/]{60,}+=*+|M[!-`]{60}|M[ -`]{60}(?=\nM))(?=\n|\Z)"
-    r"(?:\n[A-Za-z0-9+/]{60,}+=*+$|\nM[ -`]{60}$)*+(?:\n[A-Za-z0-9+/]*+=++$)?",
+    r"(?:\n[A-Za-z0-9+/]{60,}+=*+$|\nM[ -`]{60}$)*(?:\n[A-Za-z0-9+/]*+=++$)?",
     re.MULTILINE,
 )
 
@@ -38,16 +39,16 @@ _EARLIER_MESSAGE = re.compile(
 )
 # A long list of recipients goes on over unmarked lines, up to the next field.
 _ROUTING_LINE = re.compile(
-    rf"\n[ \t>*]*+(?:(?:To|[Cc]c):.*+(?:\n[^:\n]++$){{1,30}}+(?=\n[ \t>*]*+(?:[Cc]c|Subject):)"
+    rf"\n[ \t>*]*+(?:(?:To|[Cc]c):.*+(?>(?:\n[^:\n]++$){{1,30}})(?=\n[ \t>*]*+(?:[Cc]c|Subject):)"
     rf"|(?:{_FROM}|{_TO}|{_SENT}|[Cc][Cc]|Reply-To|Sent by){_COLON}.*+|(?:{_SUBJECT}){_COLON}"
     r"|-{3,}+ ?(?:Original|Forwarded).*+|\S++ mailing list(?: --.*+)?$|To unsubscribe.*+)",
     re.MULTILINE,
 )
 # A line that also ends in a bar is a row of a table.
 _QUOTED_LINE = r"\n[ \t]*+(?:>(?!From )|\|(?!.*\|$)|: ).*+"
-_QUOTED_LINES = re.compile(f"({_QUOTED_LINE}(?:{_QUOTED_LINE})*+)", re.MULTILINE)
+_QUOTED_LINES = re.compile(f"({_QUOTED_LINE}(?:{_QUOTED_LINE})*)", re.MULTILINE)
 
-_QUOTED_SIGNATURE = re.compile(r"\n(>[> ]{0,40}+)-- ?$(?:\n\1[^>\n].*+|\n>[> ]*+$){0,20}+", re.MULTILINE)
+_QUOTED_SIGNATURE = re.compile(r"\n(>[> ]{0,40}+)-- ?$(?:\n\1[^>\n].*+|\n>[> ]*+$){0,20}", re.MULTILINE)
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*+m")
 _PLACEHOLDER = re.compile(r"\[(?:cid:|image:|\[alternative HTML|Non-text portions)[^\]\n]{0,200}+\]")
 
@@ -61,7 +62,7 @@ _ATTRIBUTING = re.compile(
     r"wrote|writes|schrieb|écrit|escribió|scritto|escreveu|schreef|skrev|napisał|пишет|писал|写道|寫道|작성"
     r"|(?:@|\bat ).*>\)? ?(?:says|said)?[:：]"
 )
-_SIGNATURE = re.compile(r"\n(?:-- ?\n|_{30,}+\n(?=(?:.*+\n){0,5}+.*+\Z)|Sent from my .{0,40}+\Z)")
+_SIGNATURE = re.compile(r"\n(?:-- ?\n|_{30,}+\n(?=(?:.*+\n){0,5}.*+\Z)|Sent from my .{0,40}+\Z)")
 _FOOTER_PHRASES = (
     *("unsubscribe", "opt out", "intended recipient", "you received this", "you are receiving this"),
     *("abbestellen", "abmelden", "désabonner", "désinscri", "darse de baja", "darte de baja"),

@@ -18,7 +18,7 @@ _USEFUL_HEADER = re.compile(
     rb"\n(from|to|cc|subject|date|message-id|references|in-reply-to|received"
     rb"|content-(?:type|transfer-encoding|disposition)"
     rb"|list-(?:id|post|unsubscribe)|mailing-list|feedback-id|precedence|auto-submitted)"
-    rb"[ \t]*+:[ \t]*+(.*+(?:\n[ \t].*+)*+)",
+    rb"[ \t]*+:[ \t]*+(.*+(?:\n[ \t].*+)*)",
     re.IGNORECASE,
 )
 

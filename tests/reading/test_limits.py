@@ -1,14 +1,17 @@
 import contextlib
 import gzip
+import re
 import subprocess
 import sys
 import tracemalloc
+from pathlib import Path
 
 import msgspec
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import mailsort
 from mailsort.reading.headers import MAX_RECIPIENTS
 from mailsort.reading.message import Message
 from mailsort.reading.outline import MAX_PARTS
@@ -53,6 +56,13 @@ def test_parts_and_recipients_are_read_up_to_their_limits():
     )
     assert (len(message.recipients), len(message.attachments)) == (MAX_RECIPIENTS, MAX_PARTS)
     assert message.subject == "Allotment rota"
+
+
+def test_no_pattern_repeats_a_group_possessively():
+    # Python before 3.11.5, and so Debian 12's, matches these wrongly.
+    sources = Path(mailsort.__file__).parent.rglob("*.py")
+    possessive = re.compile(r"(?<!\\)\)(?:[*+?]|\{[^ ]*?\}+)\+")
+    assert [path.name for path in sources if possessive.search(path.read_text("utf-8"))] == []
 
 
 FRAGMENTS = [b"\n", b"\n\n", b"\r", b'"', b";", b"*=utf-7''+2AA-", b"=?utf-7?q?+2AA-?=", b"--", b"(", b"\xff"]
