@@ -9,7 +9,9 @@ import click
 from mailsort.cli.apply import apply
 from mailsort.cli.demo import demo
 from mailsort.cli.history import history
+from mailsort.cli.learn import learn
 from mailsort.cli.reorganize import reorganize
+from mailsort.cli.sort import sort
 from mailsort.cli.status import status
 from mailsort.cli.terminal import remark
 from mailsort.cli.undo import undo
@@ -56,5 +58,7 @@ main.add_command(demo)
 main.add_command(reorganize)
 main.add_command(apply)
 main.add_command(undo)
+main.add_command(learn)
+main.add_command(sort)
 main.add_command(history)
 main.add_command(status)

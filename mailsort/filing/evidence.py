@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array, csr_matrix, hstack
 from sparse_dot_topn import sp_matmul_topn
 
-from mailsort.arrays import Floats, Labels, Sparse, cluster_sizes, membership, ratio
+from mailsort.arrays import Floats, Labels, Mask, Sparse, cluster_sizes, membership, ratio
 from mailsort.filing.examples import Examples
 from mailsort.filing.svm import Planes, fit_planes
 from mailsort.filing.traits import KINDS, MEMORY, History
@@ -20,6 +20,9 @@ FADING = 0.75
 """How much the say of a message shrinks with each later one that has the same trait."""
 _RECENT = 150
 _DOUBT = 0.5
+_OLDEST_SAY = 0.25
+_HALF_LIFE = 0.25
+"""As a share of all the examples."""
 
 SIGNS = (
     "base",
@@ -43,6 +46,8 @@ class Case(NamedTuple):
     """Messages x CANDIDATES: the classes worth weighing."""
     signs: Floats
     """Messages x CANDIDATES x SIGNS."""
+    valid: Mask
+    """False where there are too few classes to fill the row."""
 
 
 @dataclass(frozen=True)
@@ -54,11 +59,11 @@ class Witnesses:
     """Columns x examples, holding the heaviest terms of each."""
     history: History
 
-    def extended(self, examples: Examples) -> "Witnesses":
-        """Takes in newer examples at once. Only the planes have to wait for the next training."""
+    def extended(self, labels: Labels, examples: Examples) -> "Witnesses":
+        """With new `labels` for the old examples, and newer ones. Only the planes wait for a training."""
         history = History(
             np.concatenate([self.history.traits, examples.traits]),
-            np.concatenate([self.history.labels, examples.labels]),
+            np.concatenate([labels, examples.labels]),
         )
         index = csr_array(hstack([self.index, index_of(examples.vectors)], format="csr"))
         return Witnesses(self.planes, index, history)
@@ -100,7 +105,7 @@ class Witnesses:
             signs += [agrees @ says / total, (known & ~agrees) @ says / total, np.sqrt(streak / MEMORY)]
         by_list = KINDS.index("list")
         signs.append(signs[0] * ((traits[:, by_list] != 0) & (pasts[by_list][:, 0] < 0))[:, None])
-        return Case(candidates, np.stack(signs, axis=2, dtype=np.float32))
+        return Case(candidates, np.stack(signs, axis=2, dtype=np.float32), sizes[candidates] > 0)
 
     def neighbours(self, vectors: Sparse) -> tuple[Labels, Floats]:
         """Messages x NEIGHBOURS: the labels of the most similar examples, and their cosines."""
@@ -118,7 +123,10 @@ class Witnesses:
 
 
 def call_witnesses(examples: Examples, classes: int) -> Witnesses:
-    planes = fit_planes(examples.vectors, examples.labels, examples.weights, classes)
+    ages = np.linspace(1, 0, len(examples))
+    freshness = _OLDEST_SAY + 0.5 ** (ages / _HALF_LIFE)
+    weights = examples.weights * freshness / freshness.mean()
+    planes = fit_planes(examples.vectors, examples.labels, weights, classes)
     return Witnesses(planes, index_of(examples.vectors), History(examples.traits, examples.labels))
 
 

@@ -7,10 +7,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from mailsort.arrays import Floats, Labels, Sparse
-from mailsort.reading.message import Message
+from mailsort.filing.decision import Example, Standing
 
 MAX_EXAMPLES = 30_000
 """More would cost time and the watcher's memory, and old mail adds little."""
+MIN_PRESUMED = 500
+"""Beyond this, unfiled mail may not outnumber the filed."""
+NOWHERE = 0
+"""The class of mail that belongs in no folder."""
+_FAVOUR = 4
 
 
 @dataclass(frozen=True)
@@ -29,24 +34,23 @@ class Examples:
         return Examples(self.vectors[rows], self.traits[rows], self.labels[rows], self.weights[rows])
 
 
-def choose_examples(
-    messages: Sequence[Message], labels: Sequence[int], limit: int = MAX_EXAMPLES
-) -> list[int]:
-    """The positions of the messages worth learning from, in date order.
+def choose_examples(known: Sequence[Example], limit: int = MAX_EXAMPLES) -> list[int]:
+    """The positions of the examples worth learning from, in date order.
 
     Every folder keeps its newest mail, and a sender's last message counts as newer than it is, so that
-    a busy list does not crowd out the one who writes once a year.
+    a busy list does not crowd out the one who writes once a year. The user's own moves go first.
     """
-    by_date = sorted(range(len(messages)), key=lambda at: (messages[at].date, messages[at].key))
-    if len(by_date) <= limit:
-        return by_date
+    by_date = sorted(range(len(known)), key=lambda at: (known[at].message.date, known[at].message.key))
+    presumed = [at for at in by_date if known[at].presumed]
+    surplus = set(presumed[: -max(MIN_PRESUMED, len(known) - len(presumed))])
     ranks = {}
-    seen: Counter[tuple[int, str | bool]] = Counter()
+    seen: Counter[tuple[str | None, str | bool]] = Counter()
     for at in reversed(by_date):
-        label, sender = labels[at], messages[at].sender
-        queue = (label, not seen[label, sender])
-        ranks[at] = seen[queue]
-        seen.update((queue, (label, sender)))
+        if at not in surplus:
+            folder, sender = known[at].folder, known[at].message.sender
+            queue = (folder, not seen[folder, sender])
+            ranks[at] = seen[queue] // (_FAVOUR if known[at].standing == Standing.MOVED else 1)
+            seen.update((queue, (folder, sender)))
     kept = set(sorted(ranks, key=ranks.__getitem__)[:limit])
     return [at for at in by_date if at in kept]
 

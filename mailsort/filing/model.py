@@ -1,49 +1,105 @@
 """What was learned from the folders of one account."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-import msgspec
 import numpy as np
 
-from mailsort.arrays import Floats, Labels
+from mailsort.arrays import Labels, Mask, Sparse
 from mailsort.features.counts import Counts, count_words
 from mailsort.features.lexicon import Lexicon, learn_lexicon
 from mailsort.features.threads import find_threads
-from mailsort.filing.calibration import Judge, calibrate
+from mailsort.filing.calibration import Judge, Verdicts, calibrate
+from mailsort.filing.decision import Example, Standing
 from mailsort.filing.evidence import Witnesses, call_witnesses
-from mailsort.filing.examples import Examples, choose_examples
-from mailsort.filing.traits import traits_of
+from mailsort.filing.examples import NOWHERE, Examples, choose_examples
+from mailsort.filing.traits import hash_of, traits_of
 from mailsort.filing.trials import trials_in_time, trials_of_strangers
-from mailsort.reading.message import Message
+from mailsort.progress import Progress, silently
 
-
-class Example(msgspec.Struct, frozen=True, gc=False):
-    message: Message
-    folder: str
+WEIGHTS = {Standing.FILED: 0.7, Standing.MOVED: 1.5}
+PRESUMED_WEIGHT = 0.3
+SUBJECT_STRESS = 2.5
+PARTY_STRESS = 1.2
+"""Subjects and addresses say more about where people file a message than about its topic."""
+_LIKELY = 0.5
 
 
 @dataclass(frozen=True)
 class Model:
-    folders: list[str]
+    folders: list[str | None]
+    """The folder of each class. That of NOWHERE is None."""
     lexicon: Lexicon
     witnesses: Witnesses
     judge: Judge
+    keys: Labels
+    """A hash of each example's content key."""
 
-    def guess(self, messages: Sequence[Message], counts: Counts) -> tuple[Labels, Floats]:
-        case = self.witnesses.hear(self.lexicon.vectors(counts), traits_of(messages))
-        best, confidences = self.judge.verdicts(case)
-        return case.candidates[np.arange(len(best)), best], confidences
+    def vectors(self, counts: Counts) -> Sparse:
+        return _vectors(self.lexicon, counts)
+
+    def verdicts(self, vectors: Sparse, traits: Labels) -> Verdicts:
+        return self.judge.verdicts(self.witnesses.hear(vectors, traits))
+
+    def extended(self, newer: Sequence[Example]) -> "Model":
+        """Takes in examples at once, oldest first. One that it knew in another folder changes sides."""
+        newer = [example for example in newer if example.folder in self.folders and not example.presumed]
+        if not newer:
+            return self
+        counts = count_words((example.message for example in newer), keep_footers=True)[1]
+        examples, keys = _examples(newer, self.folders, self.vectors(counts)), _keys(newer)
+        labels = self.witnesses.history.labels.copy()
+        _, then, now = np.intersect1d(self.keys, keys, return_indices=True)
+        labels[then] = examples.labels[now]
+        return replace(
+            self, witnesses=self.witnesses.extended(labels, examples), keys=np.append(self.keys, keys)
+        )
 
 
-def train(folders: Sequence[str], known: Sequence[Example]) -> Model:
-    labels = [folders.index(example.folder) for example in known]
-    chosen = choose_examples([example.message for example in known], labels)
-    messages, counts = count_words((known[at].message for at in chosen), keep_footers=True)
+def train(known: Sequence[Example], progress: Progress = silently) -> Model:
+    """At least one of the examples must be in a folder."""
+    progress("Learning your folders", 0, 0)
+    known = [known[at] for at in choose_examples(known)]
+    folders = [None, *sorted({example.folder for example in known if example.folder})]
+    messages, counts = count_words((example.message for example in known), keep_footers=True)
     lexicon, _ = learn_lexicon(counts, find_threads(messages))
-    examples = Examples(
-        lexicon.vectors(counts), traits_of(messages), np.array(labels)[chosen], np.ones(len(chosen))
-    )
-    classes = len(folders)
+    examples, classes = _examples(known, folders, _vectors(lexicon, counts)), len(folders)
+    kept = _without_backlog(examples, np.array([example.presumed for example in known]), classes)
+    examples = examples.take(kept)
+    progress("Testing what was learned", 0, 0)
     judge = calibrate(list(trials_in_time(examples, classes)), list(trials_of_strangers(examples, classes)))
-    return Model(list(folders), lexicon, call_witnesses(examples, classes), judge)
+    return Model(folders, lexicon, call_witnesses(examples, classes), judge, _keys(known)[kept])
+
+
+def _without_backlog(examples: Examples, presumed: Mask, classes: int) -> Labels:
+    """The rows to learn from: not the unfiled mail that the folders alone would claim."""
+    kept = ~presumed
+    if presumed.any():
+        unfiled = examples.take(np.flatnonzero(presumed))
+        case = call_witnesses(examples.take(np.flatnonzero(kept)), classes).hear(
+            unfiled.vectors, unfiled.traits
+        )
+        verdicts = calibrate([], []).verdicts(case)
+        kept[presumed] = (verdicts.labels == NOWHERE) | (verdicts.confidences < _LIKELY)
+    return np.flatnonzero(kept)
+
+
+def _examples(known: Sequence[Example], folders: Sequence[str | None], vectors: Sparse) -> Examples:
+    numbers = {folder: number for number, folder in enumerate(folders)}
+    return Examples(
+        vectors,
+        traits_of([example.message for example in known]),
+        np.array([numbers[example.folder] for example in known], np.int32),
+        np.array([PRESUMED_WEIGHT if each.presumed else WEIGHTS.get(each.standing, 1.0) for each in known]),
+    )
+
+
+def _keys(known: Sequence[Example]) -> Labels:
+    return np.array([hash_of(example.message.key) for example in known], np.int64)
+
+
+def _vectors(lexicon: Lexicon, counts: Counts) -> Sparse:
+    vectors = lexicon.vectors(counts)
+    block = np.minimum(vectors.indices // max(1, lexicon.term_count), 2)
+    vectors.data *= np.array([1, SUBJECT_STRESS, PARTY_STRESS], np.float32)[block]
+    return vectors

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 import msgspec
 import numpy as np
 
-from mailsort.features.counts import count_words
-from mailsort.filing.model import Example, train
+from mailsort.filing.classifier import Classifier
+from mailsort.filing.decision import Example, Standing
+from mailsort.filing.lessons import MAX_LESSONS
+from mailsort.filing.model import train
 from mailsort.progress import Progress, silently
 from mailsort.reading.message import Message
 
@@ -45,22 +47,29 @@ def replay(
     mistake, and leaving it costs no coverage.
     """
     order = sorted(range(len(messages)), key=lambda at: (messages[at].date, messages[at].key))
-    names = sorted({folder for folder in folders if folder})
+    half = len(order) // 2
+    known = [Example(messages[at], folders[at]) for at in order[:half]]
     outcomes: list[tuple[str | None, str | None]] = []
-    for done, batch in enumerate(np.array_split(np.arange(len(order) // 2, len(order)), BATCHES)):
+    for done, batch in enumerate(np.array_split(np.array(order[half:], np.int64), BATCHES)):
         progress("Replaying mail", done, BATCHES)
-        if not len(batch):
-            continue
-        known = [Example(messages[at], folder) for at in order[: batch[0]] if (folder := folders[at])]
-        new = [order[position] for position in batch]
-        if not known:
-            outcomes += [(folders[at], None) for at in new]
-            continue
-        model = train(names, known)
-        labels, confidences = model.guess(*count_words((messages[at] for at in new), keep_footers=True))
-        sure = confidences >= model.judge.threshold(precision)
-        outcomes += [(folders[at], names[labels[row]] if sure[row] else None) for row, at in enumerate(new)]
+        reached = _file([messages[at] for at in batch], known, precision)
+        outcomes += zip((folders[at] for at in batch), reached, strict=True)
+        for at, folder in zip(batch, reached, strict=True):
+            standing = (
+                Standing.MOVED if folder != folders[at] else Standing.FILED if folder else Standing.LEFT
+            )
+            known.append(
+                Example(messages[at], folders[at], standing, folder if folder != folders[at] else None)
+            )
+    names = sorted({folder for folder in folders if folder})
     return Replay(_score(outcomes, set(names)), {name: _score(outcomes, {name}) for name in names})
+
+
+def _file(messages: Sequence[Message], known: Sequence[Example], precision: float) -> list[str | None]:
+    if not messages or not any(example.folder for example in known):
+        return [None] * len(messages)
+    moved = [example for example in known if example.standing == Standing.MOVED][-MAX_LESSONS:]
+    return [decision.folder for decision in Classifier(train(known), (), moved).decide(messages, precision)]
 
 
 def _score(outcomes: Sequence[tuple[str | None, str | None]], folders: set[str]) -> Score:

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array, vstack
 
 from mailsort.arrays import Floats, Labels, Sparse, dense
 
-COST = 1.0
+COST = 0.6
 MAX_WEIGHTS = 2_000_000
 _BLANK_SHARE = 0.05
 

@@ -21,15 +21,19 @@ _SERIES_WORDS = 2
 
 def traits_of(messages: Sequence[Message]) -> Labels:
     """Messages x KINDS: a hash of each trait, or 0 where a message has none."""
-    hashes = (_hash(trait) if trait else 0 for message in messages for trait in _traits(message))
+    hashes = (hash_of(trait) if trait else 0 for message in messages for trait in _traits(message))
     return np.fromiter(hashes, np.int64).reshape(-1, len(KINDS))
+
+
+def thread_of(message: Message) -> str:
+    return message.references[0] if message.references else message.message_id
 
 
 def _traits(message: Message) -> tuple[str, ...]:
     sender, topic = message.sender, topic_of(message.subject)[0].lower()
     opening = " ".join(_DIGITS.sub("", topic).split()[:_SERIES_WORDS])
     return (
-        message.references[0] if message.references else message.message_id,
+        thread_of(message),
         topic,
         sender and f"{sender} {opening}",
         sender and " ".join(sorted({sender, *message.recipients})),
@@ -40,7 +44,7 @@ def _traits(message: Message) -> tuple[str, ...]:
     )
 
 
-def _hash(text: str) -> int:
+def hash_of(text: str) -> int:
     return int.from_bytes(blake2b(text.encode(errors="replace"), digest_size=7).digest())
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from mailsort.arrays import Labels, cluster_sizes
 from mailsort.filing.evidence import Case, call_witnesses
-from mailsort.filing.examples import Examples, spread_over
+from mailsort.filing.examples import NOWHERE, Examples, spread_over
 
 PERIODS = 6
 MAX_TRIED = 6000
@@ -34,9 +34,10 @@ def trials_in_time(examples: Examples, classes: int) -> Iterator[Trial]:
 def trials_of_strangers(examples: Examples, classes: int) -> Iterator[Trial]:
     """The mail of some folders, judged as if they did not exist. It stands in for topics yet to come."""
     turns = np.argsort(np.argsort(-cluster_sizes(examples.labels, classes), kind="stable")) % STRANGER_ROUNDS
+    filed = examples.labels != NOWHERE
     for turn in range(STRANGER_ROUNDS):
-        hidden = turns[examples.labels] == turn
-        if hidden.any() and not hidden.all():
+        hidden = (turns[examples.labels] == turn) & filed
+        if hidden.any() and (filed & ~hidden).any():
             hosts = spread_over(np.flatnonzero(~hidden), MAX_HOSTS)
             yield _trial(examples, hosts, spread_over(np.flatnonzero(hidden), MAX_STRANGERS), classes)
 

@@ -1,18 +1,28 @@
 """The user's folders come first: which of the mail being reorganized fits one that exists."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
-from mailsort.arrays import UNASSIGNED
+from mailsort.arrays import UNASSIGNED, Floats, Labels, relabel, row_blocks
 from mailsort.clustering.ballot import Ballot
 from mailsort.features.corpus import Corpus
+from mailsort.filing.decision import Example
 from mailsort.filing.rules import Rules
 from mailsort.maildir.files import list_mail
-from mailsort.organize.filing.roles import roles_around
+from mailsort.organize.filing.account import Account, filing_turn
+from mailsort.organize.filing.roles import Roles, roles_around
+from mailsort.organize.filing.tracking import look
 from mailsort.organize.loading import load_messages
 from mailsort.organize.mailbox import Mailbox
 from mailsort.progress import Progress
 
+if TYPE_CHECKING:
+    from mailsort.filing.model import Model
+
 SAMPLE = 6000
+UNSORTED_SAMPLE = 2000
+_LEAST_PER_FOLDER = 50
 
 
 def match_existing(
@@ -27,28 +37,66 @@ def match_existing(
     count = len(corpus.messages)
     labels, confidence = np.full(count, UNASSIGNED, np.int32), np.zeros(count, np.float32)
     if names and count:
-        from mailsort.filing.model import Example, train
-
-        progress("Learning your folders", 0, 0)
-        known = []
-        for name in names:
-            files = sorted(list_mail(roles.paths[name]), key=lambda file: file.mtime_ns)
-            loaded = load_messages(mailbox, files[-SAMPLE // len(names) :], progress)
-            known += [Example(message, name) for message in loaded.messages]
-        if known:
-            model = train(names, known)
-            guesses, confidence[:] = model.guess(corpus.messages, corpus.counts)
-            confidence[confidence < model.judge.threshold(mailbox.config.precision)] = 0
-            order = np.lexsort((confidence, corpus.threads))
-            surest = order[np.flatnonzero(np.diff(corpus.threads[order], append=-1))][corpus.threads]
-            confidence = confidence[surest]
-            labels[:] = np.where(confidence > 0, guesses[surest], UNASSIGNED)
-    rules = Rules(mailbox.config.rules)
+        model = _stored_model(mailbox, roles, source, progress) or _model_of(
+            mailbox, roles, names, source, progress
+        )
+        if model:
+            progress("Comparing with your folders", 0, 0)
+            labels[:], confidence[:] = _fits(model, names, corpus, mailbox.config.precision)
+    rules, pinned = Rules(mailbox.config.rules), np.full(count, UNASSIGNED, np.int32)
     for at, message in enumerate(corpus.messages if mailbox.config.rules else ()):
         if (rule := rules.match(message)) and (folder := roles.find(rule.folder)):
             folder = source if folder == roles.inbox else folder
             if folder not in names:
                 names.append(folder)
-            thread = corpus.threads == corpus.threads[at]
-            labels[thread], confidence[thread] = names.index(folder), 1
+            pinned[corpus.threads[at]] = names.index(folder)
+    ruled = pinned[corpus.threads] != UNASSIGNED
+    labels[ruled], confidence[ruled] = pinned[corpus.threads][ruled], 1
     return names, Ballot(labels, confidence)
+
+
+def _stored_model(mailbox: Mailbox, roles: Roles, source: str, progress: Progress) -> "Model | None":
+    """Filing's own, unless it takes the mail of `source` to belong where it is."""
+    from mailsort.organize.filing.training import Training
+
+    if source in roles.ordinary:
+        return None
+    with filing_turn(mailbox, progress) as state:
+        account, training = Account(mailbox, state, roles), Training()
+        if account.ledger.position():
+            training.ensure(account, look(account, progress), progress)
+    return training.classifier.model if training.classifier else None
+
+
+def _model_of(
+    mailbox: Mailbox, roles: Roles, names: list[str], source: str, progress: Progress
+) -> "Model | None":
+    """Trained on the newest mail of each folder. That of `source` shows what else there is."""
+    from mailsort.filing.model import train
+
+    def sample(folder: str, label: str | None, size: int) -> list[Example]:
+        files = sorted(list_mail(roles.paths[folder]), key=lambda file: (file.mtime_ns, file.size))
+        return [
+            Example(message, label) for message in load_messages(mailbox, files[-size:], progress).messages
+        ]
+
+    size = max(_LEAST_PER_FOLDER, SAMPLE // len(names))
+    known = [example for name in names for example in sample(name, name, size)]
+    return train(known + sample(source, None, UNSORTED_SAMPLE), progress) if known else None
+
+
+def _fits(model: "Model", names: list[str], corpus: Corpus, precision: float) -> tuple[Labels, Floats]:
+    """A thread goes where its surest message does."""
+    from mailsort.filing.traits import traits_of
+
+    rows = np.arange(len(corpus.messages))
+    verdicts = [
+        model.verdicts(model.vectors(corpus.counts.take(rows[block])), traits_of(corpus.messages[block]))
+        for block in row_blocks(len(rows))
+    ]
+    classes, confidence = map(np.concatenate, zip(*verdicts, strict=True))
+    labels = relabel(classes, np.array([names.index(f) if f in names else UNASSIGNED for f in model.folders]))
+    confidence[(labels == UNASSIGNED) | (confidence < model.judge.threshold(precision))] = 0
+    order = np.lexsort((confidence, corpus.threads))
+    surest = order[np.flatnonzero(np.diff(corpus.threads[order], append=-1))][corpus.threads]
+    return np.where(confidence[surest] > 0, labels[surest], UNASSIGNED), confidence[surest]

@@ -23,11 +23,11 @@ def note_rename(state: Connection, old: str, new: str) -> None:
 
 def choose(state: Connection, folders: Iterable[str], *, wanted: bool) -> None:
     now = time.time()
-    state.executemany("REPLACE INTO choices VALUES (?, ?, ?)", [(folder, wanted, now) for folder in folders])
+    state.executemany("INSERT INTO choices VALUES (?, ?, ?)", [(folder, wanted, now) for folder in folders])
 
 
-def chosen_folders(state: Connection, accepting_kind: str) -> set[str]:
-    """Those named to `learn` or filled by a run that still stands. The user's latest word counts."""
+def chosen_folders(state: Connection, accepting_kind: str) -> dict[str, float]:
+    """Those named to `learn` or filled by a run that still stands, and since when. The latest word counts."""
     words = state.execute(
         """SELECT folder, wanted, time FROM choices
         UNION ALL SELECT target, 1, started FROM runs JOIN batches ON run = runs.id
@@ -35,5 +35,10 @@ def chosen_folders(state: Connection, accepting_kind: str) -> set[str]:
         (accepting_kind,),
     )
     renames = Renames(state)
-    latest = {renames.follow(folder, when): wanted for folder, wanted, when in words}
-    return {folder for folder, wanted in latest.items() if wanted}
+    chosen: dict[str, float] = {}
+    for folder, wanted, when in words:
+        if wanted:
+            chosen.setdefault(renames.follow(folder, when), when)
+        else:
+            chosen.pop(renames.follow(folder, when), None)
+    return chosen

@@ -1,7 +1,7 @@
 """What filing made of each message, and of the mail that it left."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from sqlite3 import Connection
 
 import msgspec
@@ -26,6 +26,14 @@ def record(state: Connection, decisions: Mapping[str, Decision]) -> None:
 def decision_on(state: Connection, key: str) -> Decision | None:
     row = state.execute("SELECT folder, reason, confidence FROM decisions WHERE key = ?", (key,)).fetchone()
     return Decision(*row) if row else None
+
+
+def add_correspondents(state: Connection, addresses: Iterable[str]) -> None:
+    state.executemany("INSERT OR IGNORE INTO correspondents VALUES (?)", zip(addresses))
+
+
+def is_correspondent(state: Connection, address: str) -> bool:
+    return bool(state.execute("SELECT 1 FROM correspondents WHERE address = ?", (address,)).fetchone())
 
 
 def set_group(state: Connection, inbox: str, keys: Sequence[str], subject: str) -> None:

@@ -1,83 +1,91 @@
 """Where each message of an account is, and how it got there."""
 
 import json
-from collections.abc import Collection, Iterable, Mapping
-from enum import StrEnum
+import os
+from collections.abc import Collection, Iterable
 from sqlite3 import Connection
 
 import msgspec
 
-from mailsort.store.journal import split_column
-
-
-class Standing(StrEnum):
-    DUE = "due"
-    """New in the inbox, and waiting for a decision."""
-    HELD = "held"
-    """To be decided again when its flags change."""
-    LEFT = "left"
-    FOUND = "found"
-    """It was there before filing began, or was put there by a reorganize or a server's filter."""
-    FILED = "filed"
-    MOVED = "moved"
-    """By the user, or by their undoing a filing."""
+from mailsort.filing.decision import Standing
 
 
 class Entry(msgspec.Struct, frozen=True, gc=False):
     key: str
     folder: str
-    standing: str
+    standing: Standing
     former: str | None = None
     revision: int = 0
+
+
+class Position(msgspec.Struct, frozen=True):
+    """How far the ledger has got. The schema explains the fields."""
+
+    started: float = 0
+    token: str = msgspec.field(default_factory=lambda: os.urandom(8).hex())
+    followed: float = 0
+    revision: int = 0
+
+
+class Placed(msgspec.Struct, frozen=True, gc=False):
+    """An entry, and a file of that message in its folder."""
+
+    entry: Entry
+    side: str
+    name: str
+
+
+_COLUMNS = ", ".join(f"messages.{field}" for field in Entry.__struct_fields__)
 
 
 class Ledger:
     def __init__(self, state: Connection, inbox: str) -> None:
         self._state, self._inbox = state, inbox
 
-    def switch_on(self, old_keys: Iterable[str]) -> None:
-        self._state.execute(
-            """INSERT INTO accounts (inbox, old_keys) VALUES (?1, ?2)
-            ON CONFLICT (inbox) DO UPDATE SET old_keys = ?2""",
-            (self._inbox, "\0".join(old_keys).encode()),
-        )
-        self.restand([entry.key for entry in self.having([Standing.DUE, Standing.HELD])], Standing.FOUND)
+    def position(self) -> Position | None:
+        """None before the first look."""
+        query = f"SELECT {', '.join(Position.__struct_fields__)} FROM accounts WHERE inbox = ?"
+        row = self._state.execute(query, (self._inbox,)).fetchone()
+        return Position(*row) if row else None
 
-    def is_on(self) -> bool:
-        return bool(self._state.execute("SELECT 1 FROM accounts WHERE inbox = ?", (self._inbox,)).fetchone())
-
-    def old_keys(self) -> set[str]:
-        query = "SELECT old_keys FROM accounts WHERE inbox = ?"
-        return {key for (keys,) in self._state.execute(query, (self._inbox,)) for key in split_column(keys)}
-
-    def position(self) -> tuple[float | None, int]:
-        """How far the journal has been followed, and the revision."""
-        query = "SELECT followed, revision FROM accounts WHERE inbox = ?"
-        return self._state.execute(query, (self._inbox,)).fetchone() or (None, 0)
-
-    def advance(self, followed: float, revision: int) -> None:
-        query = "UPDATE accounts SET followed = ?, revision = ? WHERE inbox = ?"
-        self._state.execute(query, (followed, revision, self._inbox))
+    def advance(self, position: Position) -> None:
+        row = (self._inbox, *msgspec.structs.astuple(position))
+        self._state.execute("REPLACE INTO accounts VALUES (?, ?, ?, ?, ?)", row)
 
     def entries(self, keys: Iterable[str]) -> dict[str, Entry]:
-        found = self._select("key IN (SELECT value FROM json_each(?))", json.dumps(list(keys)))
-        return {entry.key: entry for entry in found}
+        query = (
+            f"SELECT {_COLUMNS} FROM json_each(?) CROSS JOIN messages ON inbox = ? AND messages.key = value"
+        )
+        return {
+            row[0]: _entry(row) for row in self._state.execute(query, (json.dumps(list(keys)), self._inbox))
+        }
 
-    def having(self, standings: Collection[Standing], after: int = -1, limit: int = -1) -> list[Entry]:
-        """The entries written after a revision, newest first."""
+    def placed(self, standings: Collection[Standing], after: int = -1, limit: int = -1) -> list[Placed]:
+        """The last `limit` existing messages that took their place after a revision, oldest first."""
+        query = f"""SELECT {_COLUMNS}, side, name FROM messages INDEXED BY messages_by_standing
+            CROSS JOIN files ON files.key = messages.key
+            CROSS JOIN directories ON id = directory AND directories.folder = messages.folder
+            WHERE messages.inbox = ? AND standing = ? AND revision > ? ORDER BY revision DESC LIMIT ?"""
         found = [
-            entry
+            Placed(_entry(row[:-2]), row[-2], os.fsdecode(row[-1]))
             for standing in standings
-            for entry in self._select(
-                "standing = ? AND revision > ? ORDER BY revision DESC LIMIT ?", standing, after, limit
-            )
+            for row in self._state.execute(query, (self._inbox, standing, after, limit))
         ]
-        found.sort(key=lambda entry: -entry.revision)
-        return found if limit < 0 else found[:limit]
+        found.sort(key=lambda each: each.entry.revision)
+        return found if limit < 0 else found[-limit:]
 
-    def count(self, standings: Collection[Standing], after: int) -> int:
-        query = "SELECT count(*) FROM messages WHERE inbox = ? AND standing = ? AND revision > ?"
-        return sum(self._state.execute(query, (self._inbox, each, after)).fetchone()[0] for each in standings)
+    def latest(self, standings: Collection[Standing]) -> int:
+        """The last revision that gave a message one of these standings."""
+        query = "SELECT max(revision) FROM messages WHERE inbox = ? AND standing = ?"
+        return max(self._state.execute(query, (self._inbox, each)).fetchone()[0] or 0 for each in standings)
+
+    def holds(self, folder: str, after: int = -1) -> bool:
+        """Whether a message that came to the folder after a revision is still there."""
+        query = """SELECT 1 FROM directories CROSS JOIN files ON id = directory
+            CROSS JOIN messages ON messages.inbox = ?1 AND messages.key = files.key
+            WHERE directories.inbox = ?1 AND directories.folder = ?2
+            AND messages.folder = ?2 AND revision > ?3"""
+        return bool(self._state.execute(f"{query} LIMIT 1", (self._inbox, folder, after)).fetchone())
 
     def write(self, entries: Iterable[Entry]) -> None:
         rows = ((self._inbox, e.key, e.folder, e.standing, e.former, e.revision) for e in entries)
@@ -87,16 +95,11 @@ class Ledger:
         query = "UPDATE messages SET standing = ? WHERE inbox = ? AND key = ?"
         self._state.executemany(query, ((standing, self._inbox, key) for key in keys))
 
-    def rename(self, renames: Mapping[str, str]) -> None:
-        for old, new in renames.items():
-            for column in ("folder", "former"):
-                query = f"UPDATE messages SET {column} = ? WHERE inbox = ? AND {column} = ?"
-                self._state.execute(query, (new, self._inbox, old))
+    def rename(self, old: str, new: str) -> None:
+        for column in ("folder", "former"):
+            query = f"UPDATE messages SET {column} = ? WHERE inbox = ? AND {column} = ?"
+            self._state.execute(query, (new, self._inbox, old))
 
-    def keys_in(self, folder: str) -> set[str]:
-        """The messages that were last seen there, whether or not they still exist."""
-        return {entry.key for entry in self._select("folder = ?", folder)}
 
-    def _select(self, condition: str, *values: object) -> list[Entry]:
-        query = f"SELECT {', '.join(Entry.__struct_fields__)} FROM messages WHERE inbox = ? AND {condition}"
-        return [Entry(*row) for row in self._state.execute(query, (self._inbox, *values))]
+def _entry(row: tuple[str, str, str, str | None, int]) -> Entry:
+    return Entry(row[0], row[1], Standing(row[2]), row[3], row[4])

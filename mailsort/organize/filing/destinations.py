@@ -1,28 +1,21 @@
 """The folders that new mail may be filed in."""
 
-from collections.abc import Iterable, Sequence
-from sqlite3 import Connection
+from collections.abc import Sequence
 
 from mailsort.errors import MailsortError
-from mailsort.maildir.files import list_mail
-from mailsort.organize.filing.roles import Roles, accounts_of
-from mailsort.organize.loading import load_messages
+from mailsort.organize.filing.account import Account, filing_turn
+from mailsort.organize.filing.roles import accounts_of
+from mailsort.organize.filing.tracking import look
 from mailsort.organize.mailbox import Mailbox
-from mailsort.organize.plan import REORGANIZE
 from mailsort.progress import Progress, silently
 from mailsort.store import choices
-from mailsort.store.ledger import Ledger
 
 
 def destinations(mailbox: Mailbox) -> list[str]:
     """The folders that were accepted or learned, and still exist."""
     with mailbox.state() as state:
-        return [folder for roles in accounts_of(mailbox.tree) for folder in destinations_in(state, roles)]
-
-
-def destinations_in(state: Connection, roles: Roles) -> list[str]:
-    chosen = choices.chosen_folders(state, REORGANIZE)
-    return [folder for folder in roles.ordinary if folder in chosen]
+        accounts = [Account(mailbox, state, roles) for roles in accounts_of(mailbox.tree)]
+        return [folder for account in accounts for folder in account.destinations()]
 
 
 def learnable(mailbox: Mailbox) -> list[str]:
@@ -30,9 +23,9 @@ def learnable(mailbox: Mailbox) -> list[str]:
     return [folder for roles in accounts_of(mailbox.tree) for folder in roles.ordinary]
 
 
-def learn(mailbox: Mailbox, folders: Sequence[str], progress: Progress = silently) -> list[str]:
-    """Makes folders destinations, and returns their names. Training is left to whoever files next."""
-    names, allowed = list(dict.fromkeys(map(mailbox.tree.resolve, folders))), learnable(mailbox)
+def resolve_learnable(mailbox: Mailbox, folders: Sequence[str]) -> list[str]:
+    allowed = learnable(mailbox)
+    names = list(dict.fromkeys(name if name in allowed else mailbox.tree.resolve(name) for name in folders))
     for name in names:
         if name not in allowed:
             raise MailsortError(
@@ -40,30 +33,38 @@ def learn(mailbox: Mailbox, folders: Sequence[str], progress: Progress = silentl
                 "Inboxes, bins, Sent, Drafts, Trash, Junk and Archive cannot be destinations, "
                 "nor can the folders of an account without an inbox.",
             )
-    for roles in accounts_of(mailbox.tree):
-        if not set(names).isdisjoint(roles.ordinary):
-            switch_on(mailbox, roles, progress)
+    return names
+
+
+def learn(mailbox: Mailbox, folders: Sequence[str], progress: Progress = silently) -> list[str]:
+    """Makes folders destinations, trains on them and returns their names."""
+    names = resolve_learnable(mailbox, folders)
     with mailbox.state() as state:
         choices.choose(state, names, wanted=True)
+    train_accounts(mailbox, progress)
     return names
 
 
 def forget(mailbox: Mailbox, folders: Sequence[str]) -> list[str]:
     """Stops filing into folders, and returns their names. No mail moves."""
-    names = list(dict.fromkeys(map(mailbox.tree.resolve, folders)))
-    with mailbox.state() as state:
+    with filing_turn(mailbox) as state:
+        # A folder that has just been renamed is known by its old name until the next look.
+        for roles in accounts_of(mailbox.tree):
+            if (account := Account(mailbox, state, roles)).ledger.position():
+                look(account)
+        names = list(dict.fromkeys(map(mailbox.tree.resolve, folders)))
         choices.choose(state, names, wanted=False)
     return names
 
 
-def switch_on(mailbox: Mailbox, roles: Roles, progress: Progress) -> None:
-    """Unless filing is on already, notes what the inbox holds: that is not new mail."""
-    with mailbox.state() as state:
-        ledger = Ledger(state, roles.inbox)
-        if not (ledger.is_on() and destinations_in(state, roles)):
-            ledger.switch_on(_keys_in(mailbox, roles, progress))
+def train_accounts(mailbox: Mailbox, progress: Progress = silently) -> None:
+    """Brings every model up to date. Others can file mail while it trains."""
+    from mailsort.organize.filing.training import Training
 
-
-def _keys_in(mailbox: Mailbox, roles: Roles, progress: Progress) -> Iterable[str]:
-    loaded = load_messages(mailbox, list_mail(roles.paths[roles.inbox]), progress)
-    return [message.key for message in loaded.messages]
+    for roles in accounts_of(mailbox.tree):
+        with filing_turn(mailbox, progress) as state:
+            account = Account(mailbox, state, roles)
+            position = look(account, progress) if account.is_on() else None
+        if position:
+            with mailbox.state() as state:
+                Training().ensure(Account(mailbox, state, roles), position, progress, eager=True)

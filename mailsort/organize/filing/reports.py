@@ -2,11 +2,11 @@
 
 import msgspec
 
-from mailsort.filing.decision import Decision
+from mailsort.filing.decision import Decision, Standing
 from mailsort.organize.mailbox import Mailbox
 from mailsort.organize.plan import REORGANIZE
 from mailsort.store import decisions
-from mailsort.store.ledger import Ledger, Standing
+from mailsort.store.ledger import Ledger
 
 __all__ = ["Decision", "Suggestion", "stored_decision", "suggestions"]
 

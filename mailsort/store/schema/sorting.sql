@@ -4,7 +4,7 @@ CREATE INDEX runs_by_kind ON runs (kind);
 
 -- What the user told `learn`. Folders accepted in a reorganize are not here: the journal has them.
 CREATE TABLE choices (
-    folder TEXT PRIMARY KEY,
+    folder TEXT NOT NULL,
     wanted INTEGER NOT NULL,
     time REAL NOT NULL
 );
@@ -17,12 +17,14 @@ CREATE TABLE renames (
 
 CREATE TABLE accounts (
     inbox TEXT PRIMARY KEY,
-    -- The mail that was in the inbox when filing was switched on, joined by NUL bytes.
-    old_keys BLOB NOT NULL,
-    -- The time of the last move in the journal that `messages` reflects. NULL before the first look.
-    followed REAL,
+    -- When filing was last found to have been switched on. Mail from before then is not new.
+    started REAL NOT NULL,
+    -- Tells this record from an earlier one that a cached model was trained on.
+    token TEXT NOT NULL,
+    -- The time of the last move in the journal that `messages` reflects.
+    followed REAL NOT NULL,
     -- Counts the looks that found a message in a new place.
-    revision INTEGER NOT NULL DEFAULT 0
+    revision INTEGER NOT NULL
 );
 
 -- Each `new` and `cur` as it was last listed.
@@ -39,8 +41,9 @@ CREATE TABLE directories (
 CREATE TABLE files (
     directory INTEGER NOT NULL REFERENCES directories,
     name BLOB NOT NULL,
-    -- NULL for a file that filing has no use for: sent, marked as deleted, or unreadable.
+    -- NULL for a file that filing has no use for: marked as deleted, or unreadable.
     key TEXT,
+    message_id TEXT,
     PRIMARY KEY (directory, name)
 ) WITHOUT ROWID;
 CREATE INDEX files_by_key ON files (key);

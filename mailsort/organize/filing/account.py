@@ -1,0 +1,101 @@
+"""One account while filing works on it: its folders, and what is on record about them."""
+
+import fcntl
+import os
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from sqlite3 import Connection
+
+from mailsort.filing.decision import Example
+from mailsort.maildir.files import MailFile
+from mailsort.organize.filing.roles import Roles
+from mailsort.organize.loading import load_messages
+from mailsort.organize.mailbox import Mailbox
+from mailsort.organize.plan import REORGANIZE
+from mailsort.progress import Progress, silently
+from mailsort.reading.message import Message
+from mailsort.store import choices
+from mailsort.store.ledger import Ledger, Placed
+from mailsort.store.listings import Listings
+
+_LOADED_AT_ONCE = 20_000
+_POLL_SECONDS = 0.02
+
+
+class Account:
+    def __init__(self, mailbox: Mailbox, state: Connection, roles: Roles) -> None:
+        self.mailbox, self.state, self.roles, self.inbox = mailbox, state, roles, roles.inbox
+        self.ledger, self.listings = Ledger(state, roles.inbox), Listings(state, roles.inbox)
+
+    def destinations(self) -> dict[str, float]:
+        """The folders that were accepted or learned and still exist, and since when."""
+        chosen = choices.chosen_folders(self.state, REORGANIZE)
+        return {folder: chosen[folder] for folder in self.roles.ordinary if folder in chosen}
+
+    def is_on(self) -> bool:
+        """A chosen folder that is gone counts, as a look may find it under a new name."""
+        tree = self.mailbox.tree
+        chosen = map(tree.account, choices.chosen_folders(self.state, REORGANIZE))
+        return bool(self.mailbox.config.rules) or any(each is tree.account(self.inbox) for each in chosen)
+
+    def file(self, folder: str, side: str, name: str) -> MailFile | None:
+        """None if it has gone."""
+        directory = str(self.roles.paths[folder])
+        try:
+            status = os.lstat(f"{directory}/{side}/{name}")
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        return MailFile(directory, side, name, status.st_size, status.st_mtime_ns, status.st_ino)
+
+    def read(
+        self, files: list[MailFile], progress: Progress = silently
+    ) -> Iterator[tuple[MailFile, Message]]:
+        """The readable ones, in no particular order."""
+        for start in range(0, len(files), _LOADED_AT_ONCE):
+
+            def report(stage: str, done: int, _: int, start: int = start) -> None:
+                progress(stage, start + done, len(files))
+
+            loaded = load_messages(self.mailbox, files[start : start + _LOADED_AT_ONCE], report)
+            yield from zip(loaded.files, loaded.messages, strict=True)
+
+    def read_placed(
+        self, placed: Iterable[Placed], progress: Progress = silently
+    ) -> Iterator[tuple[Placed, MailFile, Message]]:
+        found = {
+            file: each
+            for each in placed
+            if each.entry.folder in self.roles.paths
+            and (file := self.file(each.entry.folder, each.side, each.name))
+        }
+        return ((found[file], file, message) for file, message in self.read(list(found), progress))
+
+    def teaching(self, placed: Iterable[Placed]) -> list[Placed]:
+        """Deleting or archiving teaches nothing."""
+        special = set(self.roles.special)
+        return [each for each in placed if each.entry.folder not in special]
+
+    def example(self, placed: Placed, message: Message) -> Example:
+        entry, unfiled = placed.entry, (self.inbox, *self.roles.bins)
+        folder, former = (None if name in unfiled else name for name in (entry.folder, entry.former))
+        return Example(message, folder, entry.standing, former)
+
+    def examples(self, placed: Iterable[Placed]) -> list[Example]:
+        """Oldest move first."""
+        read = sorted(self.read_placed(self.teaching(placed)), key=lambda x: (x[0].entry.revision, x[2].date))
+        return [self.example(each, message) for each, _, message in read]
+
+
+@contextmanager
+def filing_turn(mailbox: Mailbox, progress: Progress = silently) -> Iterator[Connection]:
+    """The state, for one mailsort at a time to look at the mail and file it."""
+    with mailbox.state() as state, mailbox.state_path.with_name("filing.lock").open("ab") as lock:
+        while True:
+            with suppress(BlockingIOError):
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                break
+            progress("Waiting for another mailsort", 0, 0)
+            time.sleep(_POLL_SECONDS)
+        with state:
+            yield state

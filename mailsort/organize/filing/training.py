@@ -1,0 +1,113 @@
+"""Keeps an account's classifier in step with its folders."""
+
+import hashlib
+import time
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+import msgspec
+
+from mailsort.filing.classifier import Classifier
+from mailsort.filing.decision import Standing
+from mailsort.filing.examples import choose_examples
+from mailsort.filing.lessons import MAX_LESSONS
+from mailsort.filing.model import Model, train
+from mailsort.organize.filing.account import Account
+from mailsort.progress import Progress, silently
+from mailsort.store.choices import Renames
+from mailsort.store.ledger import Position
+from mailsort.store.models import Provenance, load_model, save_model
+
+PLACING = (Standing.FOUND, Standing.FILED, Standing.MOVED)
+MAX_NEWER = 500
+STALE_SHARE = 0.05
+_MOVE_WEIGHT = 4
+"""Towards the next training, a move by the user counts as so many other messages."""
+
+
+class Training:
+    """The stored model and what has happened since. The watcher keeps one, so that nothing loads twice."""
+
+    def __init__(self) -> None:
+        self._stored: tuple[Model, Provenance] | None = None
+        self._stamp: object = None
+        self._basis: object = None
+        self.classifier: Classifier | None = None
+        self.needed = False
+        """Deciding must wait for a training: there is no model, or it lacks a destination."""
+        self.stale = False
+        """Enough has changed for a training to be worth its time."""
+        self.current = False
+        """A training would change nothing."""
+
+    def refresh(self, account: Account, position: Position) -> None:
+        """After a look. Never trains."""
+        path, stamp = _model_file(account), None
+        with suppress(FileNotFoundError):
+            stamp = path.stat().st_ino, path.stat().st_mtime_ns
+        if stamp != self._stamp:
+            self.classifier = self._stored = None  # Two models would double the watcher's memory.
+            self._stored, self._stamp = load_model(path), stamp
+        destinations = account.destinations()
+        basis = stamp, position.token, account.ledger.latest(PLACING), account.roles.ordinary, destinations
+        if self._stored is None or self._stored[1].token != position.token:
+            self.classifier, self._basis = None, None
+            self.needed = self.stale = any(map(account.ledger.holds, account.roles.ordinary))
+            self.current = not self.needed
+        elif basis != self._basis:
+            self._take_in(account, *self._stored)
+            self._basis = basis
+
+    def ensure(
+        self, account: Account, position: Position, progress: Progress, *, eager: bool = False
+    ) -> None:
+        """Refreshes, and trains if that is worth it or, for the `eager`, if anything at all has changed."""
+        self.refresh(account, position)
+        if self.stale or (eager and not self.current):
+            retrain(account, position, progress)
+            self.refresh(account, position)
+
+    def _take_in(self, account: Account, model: Model, provenance: Provenance) -> None:
+        renames, ledger = Renames(account.state), account.ledger
+        model = replace(
+            model, folders=[name and renames.follow(name, provenance.time) for name in model.folders]
+        )
+        newer = account.examples(ledger.placed(PLACING, provenance.revision, MAX_NEWER))
+        lessons = account.examples(ledger.placed([Standing.MOVED], limit=MAX_LESSONS))
+        self.classifier = None
+        self.classifier = Classifier(model, newer, lessons)
+        unknown = [name for name in account.roles.ordinary if name not in model.folders]
+        unknown = [name for name in unknown if account.ledger.holds(name, provenance.revision)]
+        deleted = set(model.folders) - {None, *account.roles.ordinary}
+        weight = sum(_MOVE_WEIGHT if each.standing == Standing.MOVED else 1 for each in newer)
+        self.needed = not account.destinations().keys().isdisjoint(unknown)
+        self.stale = bool(unknown or deleted) or weight >= min(MAX_NEWER, STALE_SHARE * len(model.keys))
+        self.current = not (self.stale or newer)
+
+
+def retrain(account: Account, position: Position, progress: Progress = silently) -> None:
+    """Trains on the ledger as of a look. It needs no turn, as it only reads."""
+    provenance = Provenance(position.token, position.revision, time.time())
+    placed = account.teaching(account.ledger.placed([*PLACING, Standing.LEFT]))
+    # The words of every message would take too much memory, so the choice is made without them.
+    outlines = {
+        message.key: (
+            each,
+            account.example(each, msgspec.structs.replace(message, words="", quoted_words="")),
+        )
+        for each, _, message in account.read_placed(placed, progress)
+    }
+    candidates = list(outlines.values())
+    chosen = [candidates[at][0] for at in choose_examples([example for _, example in candidates])]
+    del placed, outlines, candidates
+    known = account.examples(chosen)
+    if any(example.folder for example in known):
+        save_model(_model_file(account), train(known, progress), provenance)
+    else:
+        _model_file(account).unlink(missing_ok=True)
+
+
+def _model_file(account: Account) -> Path:
+    label = hashlib.sha256(account.inbox.encode()).hexdigest()[:12]
+    return account.mailbox.cache_path.with_name(f"model-{label}.npz")
