@@ -8,6 +8,7 @@ import click
 
 from mailsort.cli.apply import apply
 from mailsort.cli.demo import demo
+from mailsort.cli.explain import explain
 from mailsort.cli.history import history
 from mailsort.cli.learn import learn
 from mailsort.cli.reorganize import reorganize
@@ -15,6 +16,7 @@ from mailsort.cli.sort import sort
 from mailsort.cli.status import status
 from mailsort.cli.terminal import remark
 from mailsort.cli.undo import undo
+from mailsort.cli.watch import watch
 from mailsort.errors import MailsortError
 
 INTERRUPTED = 130
@@ -60,5 +62,7 @@ main.add_command(apply)
 main.add_command(undo)
 main.add_command(learn)
 main.add_command(sort)
+main.add_command(watch)
+main.add_command(explain)
 main.add_command(history)
 main.add_command(status)

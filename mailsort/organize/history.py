@@ -11,6 +11,7 @@ from sqlite3 import Connection
 import msgspec
 
 from mailsort.errors import UsageError
+from mailsort.filing.decision import Decision
 from mailsort.maildir.files import flags_of
 from mailsort.maildir.finder import Finder
 from mailsort.organize.lookup import CLOCK_SLACK_SECONDS, finder_for
@@ -18,6 +19,7 @@ from mailsort.organize.mailbox import Mailbox
 from mailsort.organize.plan import FILING, UNDO
 from mailsort.reading.source import UnreadableMessageError, read_source
 from mailsort.store import journal
+from mailsort.store.decisions import decision_on
 from mailsort.store.journal import Run
 from mailsort.store.placements import Placement, moves_made, time_before_last
 
@@ -54,6 +56,7 @@ class Filing(msgspec.Struct, frozen=True):
     unread: bool
     subject: str = ""
     sender: str = ""
+    reason: str = ""
 
 
 def runs(
@@ -90,13 +93,14 @@ def filings(mailbox: Mailbox, *, since: float = 0, limit: int | None = 20) -> li
         if limit:
             since = max(since, time_before_last(state, FILING, limit))
         placed = list(moves_made(state, since=since, kind=FILING))[-(limit or 0) :]
+        decided = {placement.key: decision_on(state, placement.key) for placement in placed}
     finders: dict[str, Finder] = {}
     found = []
     for placement in placed:
         if placement.folder not in finders:
             finders[placement.folder] = finder_for(mailbox.tree.path(placement.folder), list)
         if path := _locate(finders[placement.folder], placement):
-            found.append(_describe(placement, path))
+            found.append(_describe(placement, path, decided[placement.key]))
     return sorted(found, key=lambda filing: (not filing.unread, -filing.time))
 
 
@@ -126,7 +130,7 @@ def _locate(finder: Finder, placement: Placement) -> str | None:
     return found and f"{finder.folder}/{found}"
 
 
-def _describe(placement: Placement, path: str) -> Filing:
+def _describe(placement: Placement, path: str, decision: Decision | None) -> Filing:
     from mailsort.reading.headers import first_mailbox
     from mailsort.reading.transfer import header_text
 
@@ -143,4 +147,5 @@ def _describe(placement: Placement, path: str) -> Filing:
         unread="S" not in flags_of(os.path.basename(path)),
         subject=header_text(headers.get(b"subject", b"")),
         sender=name or address,
+        reason=decision.reason if decision else "",
     )

@@ -10,6 +10,10 @@ from mailsort.maildir.accounts import Account
 from mailsort.maildir.layouts import LayoutUnknownError
 from mailsort.maildir.syncers.syncer import NO_CONFIG_ADVICE, Obstacle, merged
 from mailsort.maildir.tree import Tree
+from mailsort.organize.filing.destinations import destinations
+from mailsort.organize.filing.presence import WatcherState, watcher_state
+from mailsort.organize.filing.reports import Suggestion, suggestions
+from mailsort.organize.filing.roles import accounts_of
 from mailsort.organize.history import RunSummary, summarise
 from mailsort.organize.mailbox import Mailbox
 from mailsort.store import journal
@@ -45,6 +49,9 @@ class Status(msgspec.Struct):
     cache_file: Path
     folders: int
     accounts: list[AccountStatus] = []
+    destinations: list[str] = []
+    watcher: WatcherState | None = None
+    suggestions: list[Suggestion] = []
     pending: list[PendingPlan] = []
     problems: list[Problem] = []
 
@@ -60,8 +67,11 @@ def status(mailbox: Mailbox) -> Status:
         name, config = (syncer.name, syncer.config_path) if syncer else (None, None)
         found.accounts.append(AccountStatus(inbox, layout, name, config, account.served))
         found.problems += _problems(tree, account, inbox)
+    found.problems += _broken_rules(mailbox)
+    found.watcher = watcher_state(mailbox)
     try:
         found.pending = pending_plans(mailbox)
+        found.destinations, found.suggestions = destinations(mailbox), suggestions(mailbox)
     except MailsortError as error:
         found.problems.append(Problem(error.message, error.advice))
     return found
@@ -79,6 +89,19 @@ def pending_plans(mailbox: Mailbox) -> list[PendingPlan]:
             )
             plans.append(PendingPlan(summarise(state, run), merged(filter(None, obstacles))))
     return plans
+
+
+def _broken_rules(mailbox: Mailbox) -> list[Problem]:
+    folders = dict.fromkeys(rule.folder for rule in mailbox.config.rules)
+    accounts = accounts_of(mailbox.tree) if folders else []
+    return [
+        Problem(
+            f"A rule names {folder}, which is no folder that mail can be filed in.",
+            "Its mail stays in the inbox. Make the folder in a mail client, or correct the rule.",
+        )
+        for folder in folders
+        if not any(roles.find(folder) for roles in accounts)
+    ]
 
 
 def _problems(tree: Tree, account: Account, inbox: str) -> list[Problem]:

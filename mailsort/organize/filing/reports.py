@@ -1,5 +1,7 @@
 """What filing has on record, for front ends to show."""
 
+import shlex
+
 import msgspec
 
 from mailsort.filing.decision import Decision, Standing
@@ -26,6 +28,10 @@ class Suggestion(msgspec.Struct, frozen=True):
         return (
             f'{self.count:,} messages left in {self.folder} look like a new group, such as "{self.subject}".'
         )
+
+    @property
+    def advice(self) -> str:
+        return f"`mailsort reorganize {shlex.quote(self.folder)}` proposes a folder for them."
 
 
 def suggestions(mailbox: Mailbox) -> list[Suggestion]:
