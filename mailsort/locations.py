@@ -14,6 +14,10 @@ def config_file() -> Path:
     return _DIRECTORIES.user_config_path / "config.toml"
 
 
+def theme_file() -> Path:
+    return _DIRECTORIES.user_state_path / "theme"
+
+
 def cache_file(root: Path) -> Path:
     return _DIRECTORIES.user_cache_path / _label(root) / "cache.sqlite"
 

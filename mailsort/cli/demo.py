@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from mailsort.cli.terminal import say
+from mailsort.cli.ui import run_demo
 from mailsort.text import counted
 
 
@@ -23,3 +24,5 @@ def demo(directory: Path | None) -> None:
     if directory:
         say(f"Wrote {counted(write_demo(directory), 'sample message')}. To sort them:")
         say(f"  mailsort reorganize INBOX --maildir {shlex.quote(str(directory))}")
+    else:
+        run_demo()

@@ -1,7 +1,6 @@
 """The `mailsort` command, and the one place where failures become messages."""
 
 import io
-import sqlite3
 import sys
 
 import click
@@ -15,30 +14,26 @@ from mailsort.cli.reorganize import reorganize
 from mailsort.cli.sort import sort
 from mailsort.cli.status import status
 from mailsort.cli.terminal import remark
+from mailsort.cli.ui import ui
 from mailsort.cli.undo import undo
 from mailsort.cli.watch import watch
-from mailsort.errors import MailsortError
+from mailsort.errors import FAILURES, explained
 
 INTERRUPTED = 130
 
 
 class _Commands(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        known = args and args[0] in (*self.commands, *ctx.help_option_names, "--version")
+        return super().parse_args(ctx, args if known else ["ui", *args])
+
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
-        except MailsortError as error:
-            failure = error
         except BrokenPipeError:
             raise
-        except OSError as error:
-            place = f"{error.filename}: " if error.filename else ""
-            failure = MailsortError(f"{place}{error.strerror or error}.", "Put that right and try again.")
-        except sqlite3.Error as error:
-            advice = "`mailsort status` shows where it is kept."
-            failure = MailsortError(f"mailsort cannot use its database: {error}.", advice)
-        except UnicodeEncodeError as error:
-            advice = "Use a UTF-8 locale, such as LC_ALL=C.UTF-8."
-            failure = MailsortError(f"This locale cannot spell {error.object!a}.", advice)
+        except FAILURES as error:
+            failure = explained(error)
         except KeyboardInterrupt:
             remark("Stopped.")
             sys.exit(INTERRUPTED)
@@ -50,12 +45,16 @@ class _Commands(click.Group):
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="mailsort-maildir", prog_name="mailsort")
 def main() -> None:
-    """Make a Maildir organize itself."""
+    """Make a Maildir organize itself.
+
+    With no command, or only a FOLDER, this opens the terminal UI.
+    """
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Mail has characters that a Latin-1 terminal lacks.
         sys.stdout.reconfigure(errors="replace")
 
 
+main.add_command(ui)
 main.add_command(demo)
 main.add_command(reorganize)
 main.add_command(apply)

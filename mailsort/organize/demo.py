@@ -1,9 +1,29 @@
 """A copy of the sample mailbox to try things on."""
 
+import os
 import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from mailsort.errors import MailsortError
+from mailsort.organize.mailbox import Mailbox, open_mailbox
+
+
+@contextmanager
+def throwaway_mailbox() -> Iterator[Mailbox]:
+    """The sample, with settings, state and cache of its own. All of it is deleted afterwards."""
+    before = dict(os.environ)
+    with tempfile.TemporaryDirectory(prefix="mailsort-demo-") as directory:
+        places = {f"XDG_{kind}_HOME": f"{directory}/{kind.lower()}" for kind in ("CONFIG", "STATE", "CACHE")}
+        os.environ.update(places | {"HOME": directory})
+        try:
+            write_demo(Path(directory, "Mail"))
+            yield open_mailbox(Path(directory, "Mail"))
+        finally:
+            os.environ.clear()
+            os.environ.update(before)
 
 
 def write_demo(target: Path) -> int:

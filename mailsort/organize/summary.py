@@ -3,11 +3,13 @@
 import msgspec
 import numpy as np
 
+from mailsort.arrays import Mask
 from mailsort.maildir.tree import Tree
 from mailsort.organize.outcome import Skipped
 from mailsort.organize.proposal import BINNED, STAYS, Proposal, bin_of
 
 MOSTLY = 0.5
+_FRESH = "recent, unread and fitting no folder"
 
 
 class TermSummary(msgspec.Struct):
@@ -67,23 +69,36 @@ def summarise(proposal: Proposal, tree: Tree) -> Summary:
                 subjects=about.subjects,
             )
             folders.append(summary)
-    source, bin_name = str(tree.path(survey.source)), bin_of(tree, survey.source)
-    outside_bin = np.array([file.directory == source for file in survey.files])
+    bin_name, outside_bin, reasons = (
+        bin_of(tree, survey.source),
+        _in_source(proposal, tree),
+        staying(proposal, tree),
+    )
     binned = int(np.count_nonzero(outside_bin & (proposal.labels == BINNED)))
-    stays = outside_bin & (proposal.labels == STAYS)
-    rejected = stays & ~survey.held & (proposal.homes == STAYS)
-    reasons = {
-        "flagged or placed by you, or in such a thread": stays & survey.held,
-        "rejected": rejected,
-        "recent, unread and fitting no folder": stays & ~survey.held & ~rejected,
-    }
-    unfiled = binned + np.count_nonzero(stays & ~survey.held & ~rejected)
+    unfiled = binned + reasons.get(_FRESH, 0)
     return Summary(
         source=survey.source,
         messages=int(outside_bin.sum()),
         folders=folders,
         bin=BinSummary(None if proposal.keep_misc or bin_name == survey.source else bin_name, binned),
-        staying={reason: int(chosen.sum()) for reason, chosen in reasons.items() if chosen.any()},
+        staying=reasons,
         unreadable=survey.unreadable,
         little_structure=bool(unfiled > MOSTLY * outside_bin.sum()),
     )
+
+
+def staying(proposal: Proposal, tree: Tree) -> dict[str, int]:
+    """How many messages stay in the source, by reason."""
+    held, stays = proposal.survey.held, _in_source(proposal, tree) & (proposal.labels == STAYS)
+    rejected = stays & ~held & (proposal.homes == STAYS)
+    reasons = {
+        "flagged or placed by you, or in such a thread": stays & held,
+        "rejected": rejected,
+        _FRESH: stays & ~held & ~rejected,
+    }
+    return {reason: int(chosen.sum()) for reason, chosen in reasons.items() if chosen.any()}
+
+
+def _in_source(proposal: Proposal, tree: Tree) -> Mask:
+    source = str(tree.path(proposal.survey.source))
+    return np.array([file.directory == source for file in proposal.survey.files])

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mailsort.arrays import UNASSIGNED, Labels, normalise_rows
+from mailsort.arrays import UNASSIGNED, Floats, Labels, normalise_rows
 from mailsort.maildir.files import MailFile
 from mailsort.organize.lookup import finder_for
 from mailsort.organize.proposal import BINNED, STAYS, Proposal
@@ -56,11 +56,20 @@ def ordered(survey: Survey, rows: Labels, order: Order) -> Labels:
         return rows[np.argsort(-survey.dates[rows], kind="stable")]
     if order is Order.DOUBTFUL:
         return rows[np.lexsort((survey.typicality[rows], survey.confidence[rows]))]
-    middle = normalise_rows(survey.places[rows[:SAMPLE]].sum(axis=0)[None])[0]
+    middle = _middle(survey, rows)
     closeness = np.where(
         survey.leaves[rows] == UNASSIGNED, survey.typicality[rows], survey.places[rows] @ middle
     )
     return rows[np.argsort(-closeness, kind="stable")]
+
+
+def likeness(proposal: Proposal, rows: Labels) -> list[float]:
+    """For each folder, the cosine between its middle and that of these messages."""
+    middle = _middle(proposal.survey, rows)
+    return [
+        float(middle @ _middle(proposal.survey, proposal.rows(label)))
+        for label in range(len(proposal.folders))
+    ]
 
 
 def timeline(survey: Survey, rows: Labels, periods: int) -> Timeline:
@@ -113,3 +122,7 @@ def body_of(file: MailFile) -> str:
         if renamed := finder_for(Path(file.directory), list).by_name(f"{file.side}/{file.name}"):
             return read_text(f"{file.directory}/{renamed}")
     return "This message has been moved or deleted, or can no longer be read."
+
+
+def _middle(survey: Survey, rows: Labels) -> Floats:
+    return np.asarray(normalise_rows(survey.places[rows[:SAMPLE]].sum(axis=0)[None])[0])

@@ -11,15 +11,15 @@ from mailsort.organize.proposal import Proposal
 from mailsort.organize.survey import Survey
 
 
-def reassign(proposal: Proposal, rows: Labels, label: int) -> Proposal:
+def reassign(proposal: Proposal, rows: Labels, into: int) -> Proposal:
     """Sends messages to a folder, BINNED or STAYS. Those that are held stay where they are."""
     rows = movable(proposal, rows)
     if not len(rows):
         raise EditError("Mail that you have flagged or put here never moves, nor does its thread.")
     homes, placed = proposal.homes.copy(), proposal.by_hand.copy()
-    homes[rows], placed[rows] = label, True
+    homes[rows], placed[rows] = into, True
     proposal = replace(proposal, placed=placed)
-    return with_homes(mark_edited(proposal, label) if label >= 0 else proposal, homes)
+    return with_homes(mark_edited(proposal, into) if into >= 0 else proposal, homes)
 
 
 def movable(proposal: Proposal, rows: Labels) -> Labels:

@@ -8,8 +8,8 @@ from mailsort.organize.editing.drafts import discard_draft, restore_draft, save_
 from mailsort.organize.editing.folders import EditError
 from mailsort.organize.editing.messages import Index
 from mailsort.organize.filing.roles import roles_around
-from mailsort.organize.mailbox import Mailbox
-from mailsort.organize.proposal import Folder, Proposal
+from mailsort.organize.mailbox import Mailbox, remember_layout
+from mailsort.organize.proposal import Folder, Proposal, bin_of
 from mailsort.organize.propose import taken_names
 
 
@@ -22,22 +22,40 @@ class Step(NamedTuple):
 class Review:
     """Slow to make, as it prepares all that a key press may need."""
 
-    def __init__(self, mailbox: Mailbox, proposal: Proposal, *, resume: bool = False) -> None:
+    def __init__(self, mailbox: Mailbox, proposal: Proposal, *, resume: bool = True) -> None:
+        """A draft counts as the first edit or, without `resume`, as one that was undone."""
         self.mailbox, self.source = mailbox, proposal.survey.source
         self.taken = taken_names(mailbox, self.source)
         self.index = Index(proposal.survey)
         self._existing = roles_around(mailbox.tree, self.source, mailbox.tree.paths()).ordinary
         self._done, self._undone = [Step(proposal, "")], list[Step]()
         self.proposal = proposal
-        if resume and (draft := restore_draft(mailbox, proposal)):
+        if draft := restore_draft(mailbox, proposal):
             self.edit(draft, "Resumed your draft")
+            if not resume:
+                self.undo()
         self._saved, self._saving = self._done[-1], threading.Lock()
-        for survey in (proposal.survey, self.proposal.survey):
+        for survey in (proposal.survey, (draft or proposal).survey):
             _ = survey.dates, survey.unread
 
     @property
     def edited(self) -> bool:
         return len(self._done) > 1
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._undone)
+
+    def require_layout(self) -> None:
+        """Raises LayoutUnknownError if there is no telling where new folders go."""
+        tree = self.mailbox.tree
+        names = [folder.whole_name(tree, self.source) for folder in self.proposal.folders]
+        for name in names + [bin_of(tree, self.source)] * (not self.proposal.keep_misc):
+            tree.require_layout(name)
+
+    def use_layout(self, layout: str) -> None:
+        self.mailbox = remember_layout(self.mailbox, layout)
+        self.taken = taken_names(self.mailbox, self.source)
 
     def other_folders(self) -> list[Folder]:
         """Existing folders that could take mail, and that the proposal gives none."""
@@ -76,16 +94,16 @@ class Review:
                 save_draft(self.mailbox, step.proposal)
             self._saved = step
 
-    def close(self) -> None:
-        """The whole proposal has been accepted, so there is no draft to keep."""
+    def keep(self) -> None:
+        """Saves a draft even if nothing was edited, so that what is not moved now is offered as it was."""
+        with self._saving:
+            save_draft(self.mailbox, self.proposal)
+            self._saved = self._done[-1]
+
+    def discard(self) -> None:
         with self._saving:
             discard_draft(self.mailbox, self.source)
             self._saved = self._done[-1]
-
-    def reopen(self) -> None:
-        """The moves have been undone, so the edits are a draft again."""
-        self._saved = self._done[0]
-        self.save()
 
     def _arrive(self) -> None:
         # A copy, so that a long history does not keep what each of its proposals has worked out.

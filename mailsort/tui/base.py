@@ -1,0 +1,60 @@
+"""What every app of mailsort has: the stylesheet, the themes, the palette and a clean way out."""
+
+import asyncio
+import signal
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import partial
+from typing import Any, ClassVar
+
+from textual.app import App, SystemCommand
+from textual.binding import BindingType
+from textual.screen import Screen
+
+from mailsort import locations
+from mailsort.tui.page import Page
+from mailsort.tui.themes import COLOURLESS, DARK, LIGHT
+from mailsort.tui.widgets import key
+
+
+class BaseApp(App[Any]):
+    CSS_PATH = "app.tcss"
+    TITLE = "mailsort"
+    ALLOW_SELECT = False
+    BINDINGS: ClassVar[list[BindingType]] = [key("ctrl+c", "quit")]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.register_theme(DARK)
+        self.register_theme(LIGHT)
+        chosen = ""
+        with suppress(OSError, ValueError):
+            chosen = locations.theme_file().read_text(encoding="utf-8")
+        self.theme = COLOURLESS if self.no_color else chosen if chosen in self.available_themes else DARK.name
+
+    def on_load(self) -> None:
+        # A closed terminal is a way to quit too, and must keep the draft and clear the demo away.
+        for number in (signal.SIGHUP, signal.SIGTERM):
+            asyncio.get_running_loop().add_signal_handler(number, self.exit)
+
+    def on_mount(self) -> None:
+        self.watch(self, "theme", self._remember_theme, init=False)
+
+    def action_toggle_theme(self) -> None:
+        if not self.no_color:
+            self.theme = LIGHT.name if self.current_theme.dark else DARK.name
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        if isinstance(screen, Page):
+            for each in screen.commands():
+                if each.action != "app.command_palette":
+                    yield SystemCommand(
+                        each.description, each.tooltip, partial(self.run_action, each.action, screen)
+                    )
+        yield SystemCommand("Theme", "Choose among all themes", self.action_change_theme)
+
+    def _remember_theme(self, name: str) -> None:
+        # Not worth a complaint: the theme then lasts until the app closes.
+        with suppress(OSError):
+            locations.theme_file().parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            locations.theme_file().write_text(name, encoding="utf-8")

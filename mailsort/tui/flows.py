@@ -1,0 +1,115 @@
+"""The paths that lead through several screens: from a folder to its review, and on to the moves."""
+
+import asyncio
+import os
+import shlex
+import sys
+from collections.abc import Awaitable, Callable
+from contextlib import redirect_stderr
+from multiprocessing import resource_tracker
+from typing import TYPE_CHECKING, Any
+
+from textual.app import App
+
+from mailsort.organize.mailbox import Mailbox
+from mailsort.organize.outcome import Outcome
+from mailsort.organize.settings import Settings
+from mailsort.progress import Progress
+from mailsort.tui import moving
+from mailsort.tui.dialogs import Notice
+from mailsort.tui.job import Job, StoppedError, run_job
+from mailsort.tui.tasks import reporting
+
+if TYPE_CHECKING:
+    from mailsort.organize.editing.review import Review
+    from mailsort.organize.proposal import Proposal
+
+
+class Flows:
+    def __init__(self, app: App[Any], mailbox: Mailbox, *, demo: bool) -> None:
+        self._app, self._mailbox, self._demo, self._busy = app, mailbox, demo, False
+        self.latest: Review | None = None
+        """Its last edits may be unsaved when the app closes."""
+
+    @property
+    def place(self) -> str:
+        root, home = str(self._mailbox.root), os.path.expanduser("~")
+        if self._demo:
+            return "a throwaway copy of the sample"
+        return f"~{root.removeprefix(home)}" if root.startswith(f"{home}/") else root
+
+    def start(self, flow: Callable[[], Awaitable[None]]) -> None:
+        """One at a time: a key that is pressed twice must not move mail twice."""
+
+        async def run() -> None:
+            try:
+                with reporting(self._app):
+                    await flow()
+            finally:
+                self._busy = False
+
+        if not self._busy:
+            self._busy = True
+            self._app.run_worker(run())
+
+    def review(self, folder: str, proposal: "Proposal | None" = None) -> None:
+        self.start(lambda: self._review(folder, proposal))
+
+    async def _review(self, folder: str, proposal: "Proposal | None") -> None:
+        job = Job(f"Proposing folders for {folder}", "Cancel")
+        try:
+            review = await run_job(self._app, job, lambda progress: self._prepare(folder, proposal, progress))
+        except StoppedError:
+            return
+        if isinstance(review, str):
+            await self._app.push_screen(Notice("Nothing to propose", [review]))
+            return
+        from mailsort.tui.review.screen import ReviewScreen
+
+        self.latest = review
+        answer = await self._app.push_screen_wait(ReviewScreen(review))
+        if answer:
+            await self._accept(review, answer.only)
+
+    def _prepare(self, folder: str, proposal: "Proposal | None", progress: Progress) -> "Review | str":
+        """In a thread, so that the screen is alive while numpy and scipy load."""
+        from mailsort.organize.editing.review import Review
+        from mailsort.organize.propose import NothingToProposeError, propose
+
+        # The pool that reads mail needs this helper, which cannot start with Textual's stand-in for stderr.
+        with redirect_stderr(sys.__stderr__):
+            resource_tracker.ensure_running()
+        mailbox = self._mailbox.refreshed()
+        try:
+            made = proposal or propose(mailbox, folder, Settings(), progress)
+        except NothingToProposeError as nothing:
+            return nothing.message
+        progress("Preparing the review", 0, 0)
+        review = Review(mailbox, made, resume=proposal is None)
+        progress("Preparing the review", 0, 0)
+        return review
+
+    async def _accept(self, review: "Review", only: set[int] | None) -> None:
+        from mailsort.organize.apply import apply
+        from mailsort.organize.earlier import accept
+
+        def work(progress: Progress) -> list[Outcome]:
+            review.keep()
+            outcome = apply(review.mailbox, accept(review.mailbox, review.proposal, only), progress)
+            if only is None:
+                review.discard()
+            return [outcome]
+
+        advice = ["The other folders are kept as a draft."] * (only is not None) + self._keep_filing()
+        if await moving.move(self._app, review.mailbox, "Moving mail", work, advice):
+            await asyncio.to_thread(review.keep)
+
+    def _keep_filing(self) -> list[str]:
+        if self._demo:
+            return ["That was only a copy. For your own mail, run `mailsort`, and then `mailsort watch`."]
+        place = f"--maildir {shlex.quote(str(self._mailbox.root))}"
+        return [
+            "To file new mail into these folders as it arrives:",
+            f"    mailsort watch {place}",
+            "Or run `mailsort sort` after each sync.",
+        ]

@@ -1,0 +1,107 @@
+"""How the home screen draws an overview."""
+
+import time
+from collections.abc import Collection, Sequence
+
+from mailsort.organize.history import Filing, RunSummary
+from mailsort.organize.overview import FolderCount, Overview, time_of
+from mailsort.organize.status import Problem
+from mailsort.organize.wording import advice_lines, moment, obstacle_lines, run_result, run_title
+from mailsort.text import counted
+from mailsort.tui.lines import Line, Span, apart, fit_line, wrapped
+
+_NUMBERS = 15
+
+
+def branches(names: Sequence[str]) -> list[tuple[str, str]]:
+    """For each folder, the lines that lead to it, and its name below its nearest listed ancestor."""
+    parents = {name: _parent(name, set(names)) if "/" in name else "" for name in names}
+    last = {parent: name for name, parent in parents.items()}
+    stems, found = {"": ""}, []
+    for name, parent in parents.items():
+        twig, stem = ("└ ", "  ") if last[parent] == name else ("├ ", "│ ")
+        stems[name] = stems[parent] + stem * bool(parent)
+        found.append((stems[parent] + twig * bool(parent), name.removeprefix(f"{parent}/")))
+    return found
+
+
+def folder_heading(width: int) -> Line:
+    return apart([Span("Folder", "muted")], [Span("mail  unread", "muted")], width)
+
+
+def folder_line(overview: Overview, folder: FolderCount, branch: tuple[str, str], width: int) -> Line:
+    name = [Span(branch[0], "faint"), Span(branch[1], "strong" if folder.unread else "")]
+    name += [Span(" ◆", "success")] * (folder.name in overview.destinations)
+    name += [Span(" draft", "accent")] * (folder.name in overview.drafts)
+    total = "?" if folder.total is None else f"{folder.total:,}"
+    unread = f"{folder.unread:,}" if folder.unread else ""
+    return [*fit_line(name, width - _NUMBERS), Span(f"{total:>7}"), Span(f"{unread:>8}", "primary")]
+
+
+def event_line(overview: Overview, event: RunSummary | Filing, width: int) -> Line:
+    when = Span(f"{_short_time(time_of(event)):<7}", "muted")
+    if isinstance(event, Filing):
+        subject = Span(event.subject or "(no subject)", "strong" if event.unread else "")
+        place = [Span(f"→ {event.folder.rpartition('/')[2][: width // 3]}", "success")]
+        reason = Span(f"  {overview.reasons[event.key]}", "muted")
+        return apart([when, subject, reason], place, width)
+    title = run_title(event)
+    result = Span(f"  {run_result(event)}", "accent" if event.pending else "muted")
+    return [when, Span(title[0].upper() + title[1:], "" if event.can_undo else "muted"), result]
+
+
+def event_story(overview: Overview, event: RunSummary | Filing) -> list[str]:
+    if isinstance(event, Filing):
+        filed = f"Filed in {event.folder} on {moment(event.time)}."
+        return [
+            event.subject or "(no subject)",
+            f"From {event.sender}",
+            "",
+            filed,
+            overview.reasons[event.key],
+        ]
+    moved = (f"{count:>8,}  {folder}" for folder, count in event.moved.items())
+    return [f"{moment(event.started)}, {run_title(event)}: {run_result(event)}", "", *moved]
+
+
+def status_lines(overview: Overview, problems: Sequence[Problem], width: int) -> list[Line]:
+    """What needs the user comes first."""
+    notes: list[tuple[str, str]] = []
+    for plan in overview.pending:
+        waits = " ".join(obstacle_lines(plan.waiting[:1]))
+        notes.append(("accent", f"{counted(plan.run.pending, 'move')} pending: f finishes the plan. {waits}"))
+    for name, saved in overview.drafts.items():
+        notes.append(("accent", f"Your draft for {name} from {moment(saved)} is kept. Enter on it resumes."))
+    notes += [("accent", f"{each.text} Enter on it proposes a folder.") for each in overview.suggestions]
+    notes.append(_filing_note(overview))
+    notes += [("error", "\n".join(advice_lines(each.text, each.advice, each.lines))) for each in problems]
+    return [
+        [Span("  " if number else "● ", role), Span(part)]
+        for role, text in notes
+        for number, part in enumerate(part for line in text.split("\n") for part in wrapped(line, width - 2))
+    ]
+
+
+def _filing_note(overview: Overview) -> tuple[str, str]:
+    watcher, folders = overview.watcher, counted(len(overview.destinations), "folder")
+    if watcher and watcher.dry_run:
+        return "accent", f"The watcher has run since {moment(watcher.since)}, as a dry run: it moves nothing."
+    if watcher:
+        return "success", f"The watcher has filed new mail into {folders} since {moment(watcher.since)}."
+    if overview.destinations:
+        return "faint", f"The watcher is not running. `mailsort watch` files new mail into {folders}."
+    return (
+        "faint",
+        "New mail is not being filed. Accept a proposal, or run `mailsort learn` to use your folders.",
+    )
+
+
+def _parent(name: str, names: Collection[str]) -> str:
+    while (name := name.rpartition("/")[0]) and name not in names:
+        pass
+    return name
+
+
+def _short_time(seconds: float) -> str:
+    then = time.localtime(seconds)
+    return time.strftime("%H:%M" if then[:3] == time.localtime()[:3] else "%d %b", then)

@@ -1,0 +1,84 @@
+"""A message as a row of the list, and in full."""
+
+import time
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain, groupby, islice
+
+from mailsort.organize.editing.insight import reason_for, votes_on
+from mailsort.organize.proposal import BINNED, Proposal
+from mailsort.tui.lines import Line, Span, apart, fit, fit_line, paragraph
+from mailsort.tui.review.folder_list import name_of, role_of
+
+_MAX_LINE = 4000
+
+
+def message_line(proposal: Proposal, row: int, width: int, *, with_folder: bool) -> Line:
+    survey = proposal.survey
+    message, file, label = survey.messages[row], survey.files[row], int(proposal.labels[row])
+    mark = Span("! ", "error") if file.flagged else Span("● " if file.unread else "  ", "secondary")
+    left = [mark]
+    if width >= 48:
+        left.append(Span(f"{fit(message.sender_name or message.sender, min(width // 4, 22))} ", "muted"))
+    left.append(Span(message.subject or "(no subject)", "strong" if file.unread else ""))
+    right = [Span(f" {_date(proposal, row, '%Y-%m-%d')}", "muted")] * (width >= 76)
+    if with_folder:
+        right.append(Span(f" {fit(name_of(proposal, label), min(width // 4, 20))}", role_of(proposal, label)))
+    elif proposal.by_hand[row]:
+        right.append(Span("    *", "accent"))
+    else:
+        sure = f"{survey.confidence[row]:.0%}" if proposal.homes[row] >= 0 else "–"
+        right.append(Span(f"{sure:>5}", "accent" if label == BINNED else "muted"))
+    return [*fit_line(left, width - sum(len(span.text) for span in right)), *right]
+
+
+def preview_lines(
+    proposal: Proposal, row: int, body: str, width: int, height: int | None = None
+) -> list[Line]:
+    """Without a `height`, it is the whole message."""
+    message, label = proposal.survey.messages[row], int(proposal.labels[row])
+    subject = paragraph(message.subject[:_MAX_LINE] or "(no subject)", width, "strong")
+    sender = [Span(f"{message.sender_name} " if message.sender_name else ""), Span(message.sender, "muted")]
+    verdict = [
+        Span(f"→ {name_of(proposal, label)}", role_of(proposal, label)),
+        Span(f"  {reason_for(proposal, row)}", "muted"),
+    ]
+    roomy = height is None or height > 9
+    head = [
+        *(subject if height is None else [[Span(message.subject or "(no subject)", "strong")]]),
+        apart(
+            sender, [Span(_date(proposal, row, "%Y-%m-%d %H:%M" if roomy else "%Y-%m-%d"), "muted")], width
+        ),
+        verdict,
+        *_votes(proposal, row, width if height is None else 0),
+        *[[]] * roomy,
+    ]
+    return list(islice(chain(head, _body(body, width, spaced=roomy)), height))
+
+
+def _votes(proposal: Proposal, row: int, width: int) -> list[Line]:
+    """One line, or given a `width`, also what each member chose."""
+    votes = votes_on(proposal, row)
+    if set(votes.values()) <= {BINNED} and proposal.homes[row] != BINNED:
+        return []
+    line = [Span("Votes", "muted")]
+    for label, count in Counter(votes.values()).most_common():
+        role = "success" if label == proposal.homes[row] != BINNED else "accent"
+        line += [Span(f"  {'●' * count} ", role), Span(_choice(proposal, label))]
+    each = ", ".join(f"{member}: {_choice(proposal, label)}" for member, label in votes.items())
+    split = width and len(set(votes.values())) > 1
+    return [line] * bool(votes) + (paragraph(each, width, "muted") if split else [])
+
+
+def _choice(proposal: Proposal, label: int) -> str:
+    return "none" if label == BINNED else name_of(proposal, label)
+
+
+def _body(text: str, width: int, *, spaced: bool) -> Iterator[Line]:
+    for written, lines in groupby(text.strip().splitlines(), lambda line: bool(line.strip())):
+        for line in lines if written else [""] * spaced:
+            yield from paragraph(line[:_MAX_LINE], width, "muted" if line.startswith(">") else "")
+
+
+def _date(proposal: Proposal, row: int, pattern: str) -> str:
+    return time.strftime(pattern, time.localtime(int(proposal.survey.dates[row])))

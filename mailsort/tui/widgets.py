@@ -1,0 +1,183 @@
+"""The widgets that nearly everything is drawn on. They show `lines`, which is quick and never markup."""
+
+from collections.abc import Callable, Sequence
+from typing import ClassVar
+
+from rich.segment import Segment
+from rich.style import Style
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.geometry import Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+from textual.widget import Widget
+
+from mailsort.text import plain
+from mailsort.tui.lines import Line, Span, fit_line
+from mailsort.tui.themes import styles_of
+
+
+def key(keys: str, action: str, name: str = "", explanation: str = "") -> Binding:
+    """Priority makes each key take effect before the next is read, however fast they are typed."""
+    return Binding(keys, action, name, tooltip=explanation, priority=True)
+
+
+def set_titles(widget: Widget, title: str, subtitle: str = "") -> None:
+    for name, text in (("border_title", title), ("border_subtitle", subtitle)):
+        setattr(widget, name, Content(plain(text)))
+
+
+def _strip(widget: Widget, line: Line, width: int, backdrop: str = "") -> Strip:
+    styles = styles_of(widget.app)
+    base = widget.rich_style + styles[backdrop]
+    segments = []
+    for text, role, action in fit_line(line, width):
+        style = base + styles[role]
+        segments.append(Segment(plain(text), style + Style(meta={"action": action}) if action else style))
+    return Strip(segments, width)
+
+
+class Canvas(Widget):
+    """Shows what a painter returns for its width and height."""
+
+    _painter: Callable[[int, int], Sequence[Line]] | None = None
+    _painted: tuple[Size, Sequence[Line]] | None = None
+
+    def paint(self, painter: Callable[[int, int], Sequence[Line]]) -> None:
+        self._painter, self._painted = painter, None
+        self.refresh()
+
+    def render_line(self, y: int) -> Strip:
+        size = self.size
+        if self._painted is None or self._painted[0] != size:
+            self._painted = size, self._painter(*size) if self._painter else []
+        lines = self._painted[1]
+        return _strip(self, lines[y] if y < len(lines) else [], size.width)
+
+    async def on_click(self, event: events.Click) -> None:
+        if action := event.style.meta.get("action"):
+            self.app.call_later(self.app.run_action, action, self.screen)
+
+
+class Sheet(Canvas):
+    """As tall as the lines that it is given for its width."""
+
+    def __init__(self, lines: Callable[[int], list[Line]] = lambda width: [], id: str | None = None) -> None:
+        super().__init__(id=id)
+        self.write(lines)
+
+    def write(self, lines: Callable[[int], list[Line]]) -> None:
+        self._lines = lines
+        self.paint(lambda width, _: lines(width))
+        self.refresh(layout=True)
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return len(self._lines(width))
+
+
+class Rows(ScrollView, can_focus=True, inherit_bindings=False):
+    """A list with a cursor that draws only the rows in view, so its length costs nothing."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("down,j", "step(1)"),
+        key("up,k", "step(-1)"),
+        key("pagedown,ctrl+f", "page(1)"),
+        key("pageup,ctrl+b", "page(-1)"),
+        key("ctrl+d", "page(0.5)"),
+        key("ctrl+u", "page(-0.5)"),
+        key("home,g", "go(0)"),
+        key("end,G", "go(-1)"),
+    ]
+
+    class Chosen(Message):
+        """A row was clicked twice, or once where that is enough."""
+
+        def __init__(self, rows: "Rows") -> None:
+            super().__init__()
+            self.rows = rows
+
+    def __init__(
+        self, id: str, moved: Callable[[], None] = lambda: None, *, pinned: int = 0, menu: bool = False
+    ) -> None:
+        """The last `pinned` rows never scroll out of view. A `menu` needs no focus, and one click."""
+        super().__init__(id=id)
+        self.count = self.cursor = 0
+        self.can_focus = not menu
+        self._moved, self._pinned, self._menu = moved, pinned, menu
+        self._painter: Callable[[int, int], Line] = lambda index, width: []
+        self._heading: Callable[[int], Line] | None = None
+        self._empty = ""
+
+    def show(
+        self,
+        count: int,
+        painter: Callable[[int, int], Line],
+        cursor: int | None = None,
+        *,
+        heading: Callable[[int], Line] | None = None,
+        empty: str = "",
+    ) -> None:
+        """`painter` is given the index of a row and the width."""
+        self.count, self._painter, self._heading, self._empty = count, painter, heading, empty
+        self.virtual_size = Size(0, count + bool(heading))
+        self._place(self.cursor if cursor is None else cursor)
+
+    def move_to(self, index: int) -> None:
+        before = self.cursor
+        self._place(index)
+        if self.cursor != before:
+            self._moved()
+
+    def action_step(self, rows: int) -> None:
+        self.move_to(self.cursor + rows)
+
+    def action_page(self, pages: float) -> None:
+        self.action_step(round(pages * self._room))
+
+    def action_go(self, index: int) -> None:
+        self.move_to(index % max(self.count, 1))
+
+    def on_click(self, event: events.Click) -> None:
+        offset = event.get_content_offset(self)
+        if offset is not None and (index := self._index_at(offset.y)) is not None:
+            self.move_to(index)
+            if event.chain == (1 if self._menu else 2):
+                self.post_message(self.Chosen(self))
+
+    def on_resize(self) -> None:
+        self._place(self.cursor)
+
+    def render_line(self, y: int) -> Strip:
+        width, index = self.scrollable_content_region.width, self._index_at(y)
+        if index is None:
+            line = [Span(self._empty, "muted")] if y == bool(self._heading) and not self.count else []
+            line = self._heading(width - 2) if self._heading and y == 0 else line
+            return _strip(self, [Span(" "), *line], width)
+        line = self._painter(index, width - 2)
+        if index != self.cursor:
+            return _strip(self, [Span(" "), *line], width)
+        if self.has_focus or self._menu:
+            return _strip(self, [Span("▌", "primary"), *line], width, "cursor")
+        return _strip(self, [Span("▌", "faint"), *line], width, "resting")
+
+    @property
+    def _room(self) -> int:
+        """For the rows that scroll."""
+        return max(1, self.size.height - bool(self._heading) - self._pinned)
+
+    def _index_at(self, y: int) -> int | None:
+        y -= bool(self._heading)
+        scrolling = self.count - self._pinned
+        index = scrolling + y - self._room if self._room <= min(y, scrolling) else self.scroll_offset.y + y
+        return index if y >= 0 and 0 <= index < self.count else None
+
+    def _place(self, index: int) -> None:
+        self.cursor = max(0, min(index, self.count - 1))
+        if self.size.height:
+            last = self.count - self._pinned - 1
+            shown = min(self.cursor, last)
+            top = min(max(self.scroll_offset.y, shown - self._room + 1), shown, last - self._room + 1)
+            self.scroll_to(y=max(top, 0), animate=False, force=True)
+        self.refresh()
