@@ -174,7 +174,7 @@ class ReviewScreen(ReviewBrowser):
     async def _edit(
         self, edit: Callable[[Proposal], Proposal], text: str | Callable[[Proposal], str], select: str = ""
     ) -> None:
-        """`select` names the folder to put the cursor on. The next key waits for this, but the screen does not."""
+        """`select` names the folder to put the cursor on. The next key waits, but the screen does not."""
         try:
             edited = await asyncio.to_thread(edit, self.proposal)
         except EditError as error:

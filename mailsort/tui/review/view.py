@@ -112,7 +112,7 @@ class ReviewView(Page[Accepted | None]):
         self._show_message()
 
     def show_details(self) -> None:
-        """Where there is no room for both, the message takes the folder's place while its list has the focus."""
+        """On a short screen, the message takes the folder's place while its list has the focus."""
         proposal, row, short = self.proposal, self.row, self.has_class("-short")
         if not (short and self.on_messages and row is not None):
             name, about = self._described
