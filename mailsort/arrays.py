@@ -117,7 +117,8 @@ def column_counts(matrix: Sparse) -> Labels:
 
 def number_values(values: Iterable[Hashable]) -> Labels:
     """Gives equal values the same number, counting in the order in which they first appear."""
-    return np.fromiter(map(defaultdict(itertools.count().__next__).__getitem__, values), np.int32)
+    numbers: dict[Hashable, int] = defaultdict(itertools.count().__next__)
+    return np.fromiter(map(numbers.__getitem__, values), np.int32)
 
 
 def components(count: int, first: Labels, second: Labels) -> Labels:

@@ -1,10 +1,11 @@
 """How sure the ensemble is of each document: whether its members agree, and whether there is a theme."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from mailsort.arrays import Floats, Labels, cluster_sizes, contingency, ratio
+from mailsort.arrays import Floats, Labels, cluster_sizes, contingency, dense, ratio
 from mailsort.clustering.ballot import Ballot
 from mailsort.clustering.refinement import Blend, Classifier, certain
 from mailsort.clustering.space import Space, Views
@@ -18,6 +19,11 @@ MARGIN_WEIGHT = 0.1
 FIT_WEIGHT = 0.15
 
 
+class Voter(NamedTuple):
+    labels: Labels
+    weight: float
+
+
 class Jury:
     """Judges the documents of a space, and any others, by the `labels` that the `members` settled on."""
 
@@ -26,14 +32,14 @@ class Jury:
         space: Space,
         labels: Labels,
         fine: Labels,
-        members: Sequence[tuple[Labels, float]],
+        members: Sequence[Voter],
         sizes: Floats,
         blend: Blend,
     ) -> None:
         self._space, self._labels, self._blend = space, labels, blend
         self._coarse, self._fine = Classifier(space, certain(labels)), Classifier(space, certain(fine))
         total = sum(weight for _, weight in members)
-        self._support = sum(weight / total * _support(each, labels, sizes) for each, weight in members)
+        self._support = dense(sum(weight / total * _support(each, labels, sizes) for each, weight in members))
         fit = self._evidence(space, labels)[1]
         themes = cluster_sizes(labels, weights=fit) / cluster_sizes(labels)
         self._has_theme = (1 + np.tanh((themes - THEME) / THEME_SPREAD / 2)) / 2
@@ -45,7 +51,7 @@ class Jury:
             beliefs = self._coarse.judge(documents, self._blend)
             labels, support = beliefs.argmax(axis=1), (beliefs + documents.neighbours @ self._support) / 2
         margin, fit = self._evidence(documents, labels)
-        agreement = np.asarray(support)[np.arange(len(labels)), labels]
+        agreement = support[np.arange(len(labels)), labels]
         confidence = (
             (1 - MARGIN_WEIGHT - FIT_WEIGHT) * agreement
             + MARGIN_WEIGHT * np.tanh(margin / 2)

@@ -6,18 +6,18 @@ generation. Those are mapped onto one set of labels, and all members then vote o
 
 from collections.abc import Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
-from itertools import combinations, product
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 
 from mailsort.arrays import Floats, Labels, Sparse, cluster_count, membership, relabel, row_blocks
-from mailsort.clustering.certainty import THRESHOLD, Jury
+from mailsort.clustering.certainty import THRESHOLD, Jury, Voter
 from mailsort.clustering.grouping import Grouping
 from mailsort.clustering.members import EVEN, NATURAL, UNEVEN, Family, Members
 from mailsort.clustering.metamapping import map_by_overlap
 from mailsort.clustering.refinement import certain, refine
-from mailsort.clustering.space import SAMPLE, Space, Views, build_space
+from mailsort.clustering.space import SAMPLE, Space, build_space
 from mailsort.clustering.voting import agreement
 from mailsort.progress import Progress
 
@@ -25,8 +25,6 @@ STARTS = 3
 PIECES = 54
 MIN_PIECE = 6
 MERGE_LIMIT = -5.6
-SHARPNESS = 3.5
-"""A family that leaks twice as much has 2 to this power less weight."""
 THREADS = 3
 
 
@@ -52,69 +50,74 @@ class Wanted(NamedTuple):
     share: float = 1
     """Of all the mail that the documents are. A small part gets fewer clusters than it would alone."""
 
+    @property
+    def exact(self) -> bool:
+        return self.fewest == self.most
 
-class Member(NamedTuple):
-    family: Family
-    labels: Labels
+
+class _Generations(NamedTuple):
+    best: Family
+    children: list[Labels]
+    voters: dict[str, Voter]
+    fine: Labels
 
 
 def metacluster(documents: Documents, wanted: Wanted, seed: int, progress: Progress) -> Grouping:
     progress("Finding similar mail", 0, 0)
     sizes = documents.sizes[:SAMPLE]
     space = build_space(documents.vectors[:SAMPLE], documents.days[:SAMPLE], seed)
-    told = wanted.fewest == wanted.most
-    pieces = min(len(sizes) // MIN_PIECE, 2 * wanted.most + 14 if told else PIECES)
+    pieces = min(len(sizes) // MIN_PIECE, 2 * wanted.most + 14 if wanted.exact else PIECES)
     members = Members(space, sizes, documents.people, min(max(pieces, wanted.fewest), len(sizes)))
-
     with ThreadPoolExecutor(THREADS) as pool:
-        progress("Clustering", 0, 4)
-        starts = list(pool.map(members.cut, range(STARTS * seed, STARTS * (seed + 1))))
-        k = wanted.most if told else _count(members, starts, wanted)
-        progress("Clustering", 1, 4)
-        families = (EVEN, NATURAL, UNEVEN) if told else (NATURAL, UNEVEN)
-        parents = _grow(pool, members, list(product(families, starts)), k)
-        weights = _weigh(members, parents)
-        best = max(weights, key=weights.__getitem__)
-        progress("Clustering", 2, 4)
-        pairs = combinations([labels for family, labels in parents if family == best], 2)
-        crossed = pool.map(lambda pair: members.cross(*pair, best), pairs)
-        children = _grow(pool, members, [(best, fine) for fine in crossed], k)
-
-        progress("Clustering", 3, 4)
-        labels = _consensus(space, [child.labels for child in children], sizes, best)
-        voters = [*children, *parents]
-        shares = [weights[family] / sum(voter.family == family for voter in voters) for family, _ in voters]
-        jury = Jury(
-            space, labels, starts[0], [(v.labels, w) for v, w in zip(voters, shares)], sizes, best.blend
+        found = _breed(members, wanted, seed, pool, progress)
+        labels = _consensus(space, found.children, sizes, found.best)
+        jury = Jury(space, labels, found.fine, list(found.voters.values()), sizes, found.best.blend)
+        votes = np.stack(
+            [_in_terms_of(labels, voter.labels, sizes) for voter in found.voters.values()], axis=1
         )
-        votes = np.stack([_in_terms_of(labels, voter.labels, sizes) for voter in voters])
 
         def judge(rows: slice) -> tuple[Labels, Floats, Labels, Floats]:
             views = space.view(documents.vectors[SAMPLE + rows.start : SAMPLE + rows.stop])
-            return (*jury.judge(views), _votes_of_nearest(views, votes), views.topics)
+            return (*jury.judge(views), votes[views.neighbours.argmax(axis=1)], views.topics)
 
         rest = row_blocks(len(documents.sizes) - SAMPLE) if len(documents.sizes) > SAMPLE else []
-        parts = [(*jury.judge(space), votes.T, space.topics), *pool.map(judge, rest)]
-    labels, confidence, all_votes, places = map(np.concatenate, zip(*parts, strict=True))
-    return Grouping(
-        labels, confidence, THRESHOLD, dict(zip(_names(voters), all_votes.T, strict=True)), places
-    )
+        parts = [(*jury.judge(space), votes, space.topics)]
+        for part in pool.map(judge, rest):
+            progress("Placing the other mail", len(parts), len(rest))
+            parts.append(part)
+    labels, confidence, votes, places = map(np.concatenate, zip(*parts, strict=True))
+    return Grouping(labels, confidence, THRESHOLD, dict(zip(found.voters, votes.T, strict=True)), places)
 
 
-def _count(members: Members, starts: Sequence[Labels], wanted: Wanted) -> int:
+def _breed(members: Members, wanted: Wanted, seed: int, pool: Executor, progress: Progress) -> _Generations:
+    def grow(starts: Sequence[Labels], family: Family) -> list[Labels]:
+        return list(pool.map(lambda fine: members.merge(members.prepare(fine, family), family, k), starts))
+
+    # An even split is a fair guess only when the user has said how many topics there are.
+    rivals = (UNEVEN, EVEN) if wanted.exact else (UNEVEN,)
+    steps = len(rivals) + 2
+    progress("Clustering", 0, steps)
+    starts = list(pool.map(members.cut, range(STARTS * seed, STARTS * (seed + 1))))
+    prepared = list(pool.map(members.prepare, starts, repeat(NATURAL)))
     limit = MERGE_LIMIT - np.log(wanted.share) / 2
-    return int(np.median([members.count(fine, wanted.fewest, wanted.most, limit) for fine in starts]))
+    counts = pool.map(lambda fine: members.count(fine, wanted.fewest, wanted.most, limit), prepared)
+    k = wanted.most if wanted.exact else int(np.median(list(counts)))
+    families = {NATURAL: list(pool.map(members.merge, prepared, repeat(NATURAL), repeat(k)))}
+    for family in rivals:
+        progress("Clustering", len(families), steps)
+        families[family] = grow(starts, family)
 
-
-def _grow(pool: Executor, members: Members, seeds: Sequence[tuple[Family, Labels]], k: int) -> list[Member]:
-    return list(pool.map(lambda seed: Member(seed[0], members.merge(seed[1], seed[0], k)), seeds))
-
-
-def _weigh(members: Members, parents: Sequence[Member]) -> dict[Family, float]:
-    leaks: dict[Family, list[float]] = {}
-    for family, labels in parents:
-        leaks.setdefault(family, []).append(np.log(members.leak(labels) + 1e-3) + family.handicap)
-    return {family: float(np.exp(-SHARPNESS * np.mean(each))) for family, each in leaks.items()}
+    progress("Clustering", len(families), steps)
+    weights = members.weigh(families)
+    best, second = sorted(weights, key=weights.__getitem__, reverse=True)[:2]
+    children = grow(list(map(members.cross, families[best], np.roll(families[second], 1, axis=0))), best)
+    families[best] += children
+    voters = {
+        f"{family.name} {number}": Voter(labels, weights[family] / len(found))
+        for family, found in families.items()
+        for number, labels in enumerate(found, 1)
+    }
+    return _Generations(best, children, voters, prepared[0])
 
 
 def _consensus(space: Space, members: Sequence[Labels], sizes: Floats, family: Family) -> Labels:
@@ -128,12 +131,3 @@ def _consensus(space: Space, members: Sequence[Labels], sizes: Floats, family: F
 def _in_terms_of(labels: Labels, member: Labels, sizes: Floats) -> Labels:
     """Each of the member's clusters takes the label that most of it has."""
     return relabel(member, (membership(member, weights=sizes) @ certain(labels)).argmax(axis=1))
-
-
-def _votes_of_nearest(documents: Views, votes: Labels) -> Labels:
-    return votes.T[documents.neighbours.argmax(axis=1)]
-
-
-def _names(voters: Sequence[Member]) -> list[str]:
-    families = [voter.family for voter in voters]
-    return [f"{family.name} {families[: at + 1].count(family)}" for at, family in enumerate(families)]

@@ -1,5 +1,6 @@
 """The members of the default ensemble. Each clusters far too finely, then merges in its family's way."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -31,13 +32,14 @@ class Family(NamedTuple):
     blend: Blend
     size_power: float
     """With 1, a thread weighs as much as its messages. With less, long ones count for less."""
-    handicap: float
-    """The logarithm of how much less its clusters leak than an even split does, when both are as good."""
 
 
-EVEN = Family("words", merging.even, BY_TERMS, 1, 0)
-NATURAL = Family("people", merging.natural, BY_BOTH, 0.5, 0.13)
-UNEVEN = Family("topics", merging.uneven, BY_TOPICS, 0.5, 0.48)
+EVEN = Family("words", merging.even, BY_TERMS, 1)
+NATURAL = Family("people", merging.natural, BY_BOTH, 0.5)
+UNEVEN = Family("topics", merging.uneven, BY_TOPICS, 0.5)
+HANDICAPS = {(NATURAL, EVEN): 0.13, (UNEVEN, EVEN): 0.46, (UNEVEN, NATURAL): 0.2}
+"""Unequal clusters leak less even when they are no better: by this much, as a logarithm, for each pair."""
+SHARPNESS = 3.5
 
 
 @dataclass(frozen=True)
@@ -55,15 +57,17 @@ class Members:
         random = np.random.default_rng(seed)
         centres = places[random.choice(len(places), self.pieces, replace=False, p=weights / weights.sum())]
         for _ in range(KMEANS_ROUNDS):
-            labels = (places @ centres.T).argmax(axis=1)
+            labels: Labels = (places @ centres.T).argmax(axis=1)
             centres = normalise_rows(membership(labels, weights=weights) @ places)
-        return refine(self.space, certain(labels), BY_BOTH, ROUNDS_BEFORE)
+        return labels
 
-    def cross(self, first: Labels, second: Labels, family: Family) -> Labels:
+    def cross(self, first: Labels, second: Labels) -> Labels:
         """Fine clusters from the largest groups that two members both keep together."""
         groups = renumber(np.unique(first * cluster_count(second) + second, return_inverse=True)[1])
-        largest = np.where(groups < self.pieces, groups, UNASSIGNED)
-        return refine(self.space, certain(largest), family.blend, ROUNDS_BEFORE)
+        return np.where(groups < self.pieces, groups, UNASSIGNED)
+
+    def prepare(self, fine: Labels, family: Family) -> Labels:
+        return refine(self.space, certain(fine), family.blend, ROUNDS_BEFORE)
 
     def count(self, fine: Labels, fewest: int, most: int, limit: float) -> int:
         """How many clusters are left once the next merge would cost more than the `limit`."""
@@ -72,6 +76,19 @@ class Members:
     def merge(self, fine: Labels, family: Family, k: int) -> Labels:
         labels = merging.merge(self._clusters(fine, family), family.cost, k, k)[fine]
         return refine(self.space, certain(labels), family.blend, ROUNDS_AFTER)
+
+    def weigh(self, families: Mapping[Family, Sequence[Labels]]) -> dict[Family, float]:
+        """More for a family whose clusters leak less than those of its closest rival."""
+        leaks = {
+            name: np.log([self.leak(each) + 1e-3 for each in found]).mean()
+            for name, found in families.items()
+        }
+
+        def lead(one: Family, other: Family) -> float:
+            handicap = HANDICAPS.get((one, other), 0) - HANDICAPS.get((other, one), 0)
+            return float(leaks[other] - leaks[one] - handicap)
+
+        return {one: float(np.exp(SHARPNESS * min(lead(one, other) for other in leaks))) for one in leaks}
 
     def leak(self, labels: Labels) -> float:
         """The mean share of a cluster's links that lead out of it, over the share that chance would give."""

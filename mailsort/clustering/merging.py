@@ -33,13 +33,13 @@ class Clusters:
     @property
     def shared_topics(self) -> Floats:
         directions = normalise_rows(self._topics)
-        return directions @ directions.T
+        return dense(directions @ directions.T)
 
     @property
     def tightness(self) -> Floats:
         """That of the tighter of the two: 1 if all its documents are the same."""
         each = ratio(np.linalg.norm(self._topics, axis=1), self.shares) + 1e-9
-        return np.maximum.outer(each, each)
+        return dense(np.maximum.outer(each, each))
 
     @property
     def lift(self) -> Floats:
@@ -102,4 +102,4 @@ def merge(clusters: Clusters, cost: Cost, fewest: int, most: int, limit: float =
 
 
 def _apart(similarity: Floats, ceiling: float = 1.02) -> Floats:
-    return np.log(ceiling - similarity)
+    return dense(np.log(ceiling - similarity))

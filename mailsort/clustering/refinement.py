@@ -60,7 +60,7 @@ class Classifier:
             scores = scores + blend.topics * self._topic_evidence(documents.topics)
         own = normalise_rows(np.exp(np.maximum(scores - scores.max(axis=1, keepdims=True), -30)), 1)
         theirs = documents.neighbours @ (own if documents is self.space else self.beliefs)
-        return normalise_rows((own + blend.neighbours * (theirs - own)) ** 2, 1)
+        return normalise_rows(dense(own + blend.neighbours * (theirs - own)) ** 2, 1)
 
     def term_evidence(self, documents: Views) -> Floats:
         """The log odds of each document's terms in each cluster, against the collection as a whole."""

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array, csr_matrix, eye_array
 from sparse_dot_topn import sp_matmul_topn
 
-from mailsort.arrays import Floats, Labels, Sparse, column_counts, normalise_rows
+from mailsort.arrays import Floats, Labels, Sparse, column_counts, dense, normalise_rows
 
 SAMPLE = 12_000
 """More documents than this add little to a space, and are only viewed through it."""
@@ -46,7 +46,8 @@ class Space(Views):
     @cached_property
     def background(self) -> Floats:
         """Each term's share of all the weight."""
-        return normalise_rows(self.terms.sum(axis=0)[None] + np.float32(1e-6), 1)[0]
+        totals: Floats = self.terms.sum(axis=0)[None] + np.float32(1e-6)
+        return normalise_rows(totals, 1).ravel()
 
     @cached_property
     def scatter(self) -> Floats:
@@ -82,7 +83,8 @@ def _nearest(rows: Sparse, columns: Sparse, count: int) -> Sparse:
     """The product of two matrices, with only the highest cells of each row."""
     if not rows.nnz or not columns.nnz:
         return csr_array((rows.shape[0], columns.shape[1]), dtype=np.float32)
-    return csr_array(sp_matmul_topn(csr_matrix(rows), csr_matrix(columns), count, threshold=0.0))
+    product: csr_matrix = sp_matmul_topn(csr_matrix(rows), csr_matrix(columns), count, threshold=0.0)
+    return csr_array(product)
 
 
 def _heaviest(matrix: Sparse, count: int) -> Sparse:
@@ -102,11 +104,11 @@ def _orthonormal(tall: Floats) -> Floats:
     """The left singular vectors, the strongest last."""
     squares, directions = np.linalg.eigh((tall.T @ tall).astype(np.float64))
     real = squares > 1e-6 * squares.max(initial=0)
-    return tall @ (directions[:, real] / np.sqrt(squares[real])).astype(np.float32)
+    return dense(tall @ (directions[:, real] / np.sqrt(squares[real])).astype(np.float32))
 
 
 def project(vectors: Sparse, seed: int) -> Floats:
     """The topics alone."""
     columns = np.flatnonzero(column_counts(vectors[:SAMPLE]) > 1)
     terms = vectors[:, columns]
-    return normalise_rows(terms @ _main_axes(terms[:SAMPLE], np.random.default_rng(seed)))
+    return normalise_rows(dense(terms @ _main_axes(terms[:SAMPLE], np.random.default_rng(seed))))

@@ -11,8 +11,8 @@ from scipy.sparse import csr_array
 from mailsort.arrays import Floats, Labels, Sparse, dense
 
 # English comes first, as it wins ties and takes the messages that have no stop words.
-LANGUAGES = ("en", "de", "fr", "es", "it", "pt", "nl", "sv", "da", "no", "fi", "pl", "cs", "hu", "ro", "tr")
-LANGUAGES += ("ru", "uk", "el", "ar", "he", "hi", "id", "vi", "th", "zh", "ja", "ko")
+_LANGUAGES = "en de fr es it pt nl sv da no fi pl cs hu ro tr ru uk el ar he hi id vi th zh ja ko"
+LANGUAGES = _LANGUAGES.split()
 _UNSTEMMED = {"uk", "he", "vi", "th", "zh", "ja", "ko", "pl", "cs"}
 ENGLISH = 0
 MIN_EVIDENCE = 3
@@ -34,7 +34,7 @@ def stop_lists(words: Sequence[str]) -> Sparse:
 def languages_of(text: Sparse, words: Sequence[str], listed: Sparse) -> Labels:
     """For each row of word counts, the language whose stop words it has most of."""
     # Tables and code are full of one or two letters, which are stop words in some language or other.
-    telling = [row for row in np.flatnonzero(np.diff(listed.indptr)) if _is_telling(words[row])]
+    telling = [row for row in np.flatnonzero(np.diff(listed.indptr)).tolist() if _is_telling(words[row])]
     evidence: Floats = dense(text[:, telling].sign() @ listed[telling])
     evidence[:, 0] = np.maximum(evidence[:, 0], MIN_EVIDENCE - 1)
     return np.asarray(evidence.argmax(axis=1))
@@ -44,6 +44,10 @@ def stems_of(words: Sequence[str], language: int) -> list[str]:
     if LANGUAGES[language] in _UNSTEMMED:
         return list(words)
     return list(Stemmer.Stemmer(LANGUAGES[language], 0).stemWords(words))
+
+
+def is_stop_word(word: str) -> bool:
+    return word in _languages_by_stop_word()
 
 
 def may_be_a_topic(word: str) -> bool:

@@ -27,7 +27,7 @@ PARTY_WEIGHT = 0.55
 SUBJECT_BONUS = 3.0
 """People name the topic in the subject, so a term that often stands there weighs more everywhere."""
 TOPICAL_RATE = 0.3
-"""The English stop list holds words such as "order" and "interest". One that is in the subject this often is kept."""
+"""The English stop list holds words such as "order". One that is in the subject this often is kept."""
 
 
 @dataclass(frozen=True)

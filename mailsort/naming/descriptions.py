@@ -7,11 +7,12 @@ import numpy as np
 
 from mailsort.arrays import Floats, Labels
 from mailsort.features.corpus import Corpus
+from mailsort.features.languages import LANGUAGES
 from mailsort.features.subjects import topic_of
 from mailsort.naming.names import offer_names
 from mailsort.naming.origins import Origins
 from mailsort.naming.owner import find_owner
-from mailsort.naming.phrases import find_phrases
+from mailsort.naming.phrases import NO_NAMES, find_phrases
 from mailsort.naming.terms import Term, Terms
 
 SAMPLE = 800
@@ -35,6 +36,7 @@ class Describer:
 
     def __init__(self, corpus: Corpus) -> None:
         self._messages, self._threads = corpus.messages, corpus.threads
+        self._languages = corpus.languages
         self._terms = Terms(corpus)
         self._owner = find_owner(corpus.messages[: 5 * SAMPLE])
         self._origins = Origins(corpus.messages, self._owner)
@@ -68,8 +70,11 @@ class Describer:
     def _names(self, rows: Labels, bits: Floats) -> list[str]:
         origins = self._origins.of([self._messages[row] for row in rows[:SAMPLE].tolist()], len(rows))
         subjects = [self._messages[row].subject for row in self._one_a_thread(rows)[:SAMPLE]]
-        phrases = list(find_phrases(subjects, bits, self._terms.of_word, self._owner.words))
-        return offer_names(origins, phrases, [term.word for term in self._top(rows, bits)])
+        banned = self._owner.words | self._origins.everywhere | NO_NAMES
+        phrases = list(find_phrases(subjects, bits, self._terms.of_word, banned))
+        words = [term.word for term in self._top(rows, bits) if term.word not in banned]
+        german = LANGUAGES[np.bincount(self._languages[rows]).argmax()] == "de"
+        return offer_names(origins, phrases, words, german=german)
 
     def _one_a_thread(self, rows: Labels) -> list[int]:
         return list(rows[np.sort(np.unique(self._threads[rows], return_index=True)[1])].tolist())

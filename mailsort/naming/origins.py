@@ -13,6 +13,7 @@ MOST = 0.6
 """Of a folder's mail must come from one origin for that to name it."""
 EXCLUSIVE = 0.7
 """Of an origin's mail must lie in the folder for the name to need no second word."""
+TEAM = 3
 SECOND_LEVELS = {"ac", "co", "com", "edu", "gov", "ne", "net", "or", "org"}
 _MAIL_PROVIDERS = """aol att btinternet comcast earthlink fastmail free gmail gmx googlemail hey hotmail
 icloud libero live mac mail mailbox me msn naver orange outlook pm posteo proton
@@ -29,17 +30,21 @@ _TAG = re.compile(r"\[([^\W\d][\w -]{1,30})\]")
 class Origin(NamedTuple):
     name: str
     exclusive: bool
+    team: bool = False
+    """Several people of one organisation, whose common subject would make a better name."""
 
 
 class Origins:
     def __init__(self, messages: Sequence[Message], owner: Owner) -> None:
         self._owner = owner
-        self._total = len(messages)
         self._lists = Counter(message.list_id for message in messages)
         self._senders = Counter(message.sender for message in messages)
         self._organisations: Counter[str] = Counter()
         for sender, count in self._senders.items():
             self._organisations[organisation_of(sender)] += count
+        own = map(organisation_of, owner.addresses)
+        self.everywhere = {name for name in own if self._organisations[name] > len(messages) / 2}
+        """The user's own firm, if most mail is from there."""
 
     def of(self, sample: Sequence[Message], size: int) -> list[Origin]:
         """Best first, for a folder of `size` messages."""
@@ -51,25 +56,20 @@ class Origins:
             posts = [message for message in sample if message.list_id == list_id]
             exclusive = posted * size >= EXCLUSIVE * self._lists[list_id]
             found += [Origin(name, exclusive) for name in _list_names(list_id, posts)]
-        if organisation and issued >= MOST and self._is_telling(organisation):
+        if organisation and issued >= MOST and organisation not in MAIL_PROVIDERS | self.everywhere:
             letters = [message for message in sample if organisation_of(message.sender) == organisation]
             exclusive = issued * size >= EXCLUSIVE * self._organisations[organisation]
-            origin = Origin(_organisation_name(organisation, letters), exclusive)
+            people = {letter.sender for letter in letters if not letter.automated}
+            origin = Origin(_organisation_name(organisation, letters), exclusive, len(people) >= TEAM)
             # A newsletter's list is called whatever its mailing service chose.
-            found.insert(0 if sent >= MOST else len(found), origin)
+            one_voice = min(sent, _commonest([letter.sender_name for letter in letters])[1]) >= MOST
+            found.insert(0 if one_voice else len(found), origin)
         if sender and sent >= MOST and sender not in self._owner.addresses:
             name, share = _commonest([message.sender_name for message in sample if message.sender == sender])
             if share >= MOST and "@" not in name:
                 name = " ".join(reversed(name.split(", ", 1)))
                 found.append(Origin(name, sent * size >= EXCLUSIVE * self._senders[sender]))
         return [origin for origin in found if self._owner.words.isdisjoint(words_of(origin.name))]
-
-    def _is_telling(self, organisation: str) -> bool:
-        """Not a mail provider, nor the user's own firm if most mail is from there."""
-        own = any(organisation == organisation_of(address) for address in self._owner.addresses)
-        return organisation not in MAIL_PROVIDERS and not (
-            own and self._organisations[organisation] > self._total / 2
-        )
 
 
 def organisation_of(address: str) -> str:
@@ -107,7 +107,9 @@ def _organisation_name(organisation: str, letters: Sequence[Message]) -> str:
         if count >= MOST * len(letters) and any(word in wanted for word in words_of(bare) if len(word) > 2):
             return bare
     spellings = (word for name in names for word in re.findall(r"\w+", name) if word.lower() == wanted)
-    return next(spellings, organisation.upper() if len(organisation) <= 3 else organisation.title())
+    return next(
+        spellings, organisation.upper() if len(organisation) <= 3 else organisation.replace("-", " ").title()
+    )
 
 
 def _commonest(values: Sequence[str]) -> tuple[str, float]:

@@ -9,6 +9,7 @@ from mailsort.reading.words import words_of
 
 MIN_SHARE = 0.08
 MIN_SENDERS = 3
+MAX_SENT = 3
 
 
 class Owner(NamedTuple):
@@ -22,7 +23,13 @@ def find_owner(messages: Sequence[Message]) -> Owner:
     letters = {(message.sender, address) for message in direct for address in message.recipients}
     senders = Counter(address for _, address in letters)
     least = max(MIN_SENDERS, MIN_SHARE * len({sender for sender, _ in letters}))
-    addresses = {address for address, count in senders.items() if count >= least}
+    sent = Counter(message.sender for message in direct if message.sender not in message.recipients)
+    # A colleague is often among the recipients too, but unlike the user also sends much of the mail.
+    addresses = {
+        address
+        for rank, (address, count) in enumerate(senders.most_common())
+        if count >= least and (rank == 0 or sent[address] * MAX_SENT < count)
+    }
     names = Counter(m.recipient_name for m in direct if m.recipient_name and m.recipients[0] in addresses)
     usual = [name for name, count in names.items() if count >= MIN_SHARE * names.total()]
     spellings = [*usual, *(address.partition("@")[0] for address in addresses)]

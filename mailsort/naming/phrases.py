@@ -6,19 +6,27 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from mailsort.arrays import UNASSIGNED, Floats
+from mailsort.features.languages import is_stop_word
 from mailsort.features.subjects import topic_of
 from mailsort.naming.terms import is_wordlike
 
 HABIT = 0.6
 """A word takes in the neighbour that it has this often."""
 MAX_WORDS = 3
+ACRONYM = 5
 CANDIDATES = 12
-_CALENDAR = """january february march april may june july august september october november december
+_NO_NAMES = """january february march april may june july august september october november december
 jan feb mar apr jun jul aug sep sept oct nov dec monday tuesday wednesday thursday
 friday saturday sunday mon tue wed thu fri sat sun today tomorrow januar februar märz
-mai juni juli oktober dezember fwd"""
-CALENDAR = set(_CALENDAR.split())
-_TOKEN = re.compile(r"[^\W_]+(?:['’][^\W_]+)?|[^\w\s-]")
+mai juni juli oktober dezember fwd attached attachment csv doc docx gif jpeg jpg pdf png
+ppt pptx rtf txt xls xlsx zip http https www"""
+NO_NAMES = set(_NO_NAMES.split())
+"""Dates and file types."""
+VAGUE = 0.4
+"""The merit left to a word that a stop list holds."""
+PLURAL = 0.15
+"""Folders are called Cars rather than Car, if the subjects use the plural this often."""
+_TOKEN = re.compile(r"[^\W_]+-\d\w*|[^\W_]+(?:['’][^\W_]+)?|[^\w\s-]")
 
 
 class Phrase(NamedTuple):
@@ -39,7 +47,7 @@ def find_phrases(
         for term, at in terms.items():
             places[term].append((line, at))
     places.pop(UNASSIGNED, None)
-    merits = {term: bits[term] * (len(found) - 0.9) ** 0.7 for term, found in places.items() if bits[term]}
+    merits = {term: bits[term] * _prominence(found) for term, found in places.items() if bits[term]}
     used: set[int] = set()
     for term in sorted(merits, key=merits.__getitem__, reverse=True)[:CANDIDATES]:
         if term not in used:
@@ -50,9 +58,14 @@ def find_phrases(
                 yield Phrase(" ".join(words), phrase, len(places[term]) / len(lines))
 
 
+def _prominence(places: list[tuple[list[str], int]]) -> float:
+    line, at = places[0]
+    return float((len(places) - 0.9) ** 0.35 * (VAGUE if is_stop_word(line[at].lower()) else 1))
+
+
 def _term(word: str, term_of: Mapping[str, int], banned: Collection[str]) -> int:
     word = word.lower()
-    if word in banned or word in CALENDAR or word[0].isdigit():
+    if word in banned or word[0].isdigit():
         return UNASSIGNED
     return term_of.get(word, UNASSIGNED)
 
@@ -73,9 +86,20 @@ def _grow(
         if len(best) < least:
             break
         spans = best
-    spellings = Counter(tuple(line[start:end]) for line, start, end in spans)
-    # Capitals are an acronym only where the rest of the line is not shouted too.
-    calm = Counter(tuple(line[start:end]) for line, start, end in spans if not "".join(line).isupper())
-    if calm:
-        return list(calm.most_common(1)[0][0])
-    return [word.lower() for word in spellings.most_common(1)[0][0]]
+    return _spell(spans)
+
+
+def _spell(spans: list[tuple[list[str], int, int]]) -> list[str]:
+    spellings: Counter[str] = Counter()
+    for line, start, end in spans:
+        # Capitals are an acronym only where the rest of the line is not shouted too.
+        shouted = "".join(line).isupper()
+        spellings[
+            " ".join(word.lower() if shouted and len(word) > 3 else word for word in line[start:end])
+        ] += 1
+    forms = Counter(text.lower() for text in spellings.elements())
+    form, uses = forms.most_common(1)[0]
+    if forms[f"{form}s"] >= max(2, PLURAL * uses):
+        form += "s"
+    ranked = [text for text, _ in spellings.most_common() if text.lower() == form]
+    return [word.title() if word.isupper() and len(word) > ACRONYM else word for word in ranked[0].split()]

@@ -92,7 +92,7 @@ def staying(proposal: Proposal, tree: Tree) -> dict[str, int]:
     held, stays = proposal.survey.held, _in_source(proposal, tree) & (proposal.labels == STAYS)
     rejected = stays & ~held & (proposal.homes == STAYS)
     reasons = {
-        "flagged or placed by you, or in such a thread": stays & held,
+        "in threads that you have flagged or placed there": stays & held,
         "rejected": rejected,
         _FRESH: stays & ~held & ~rejected,
     }
