@@ -36,7 +36,7 @@ def carry_out(
         mailbox = remember_layout(mailbox, _ask_layout(error))
     # Nobody would read a preview that has no question after it and no syncer to warn of.
     if ask or mailbox.tree.syncer(plan.source):
-        expected = preview(mailbox, plan)
+        expected = preview(mailbox, plan, read=ask)
         show_preview(expected, remark, obstacles=ask)
         if ask and expected.total and not confirm(f"Move {counted(expected.total, 'message')}?"):
             return None

@@ -103,7 +103,7 @@ def find_accounts(
 
 
 def _refuse_thunderbird(root: Path) -> None:
-    indexed = (Path(f"{folder}.msf").exists() for folder in walk_folders(root, 3))
+    indexed = (os.path.exists(f"{folder}.msf") for folder in walk_folders(root, 3))
     if any(indexed) or any((root / mark).exists() for mark in ("ImapMail", "prefs.js")):
         raise MailsortError(
             f"{root} belongs to Thunderbird, which keeps flags and the list of messages in an index of its "

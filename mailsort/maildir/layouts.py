@@ -70,11 +70,11 @@ class Layout(msgspec.Struct, frozen=True):
         """The inverse of `path`."""
         if path == self.inbox:
             return (INBOX,)
-        base_is_nearer = self.base in path.parents and self.base.is_relative_to(self.inbox)
-        if self.inbox in path.parents and (self.all_in_inbox or not base_is_nearer):
-            parts = [INBOX, *path.relative_to(self.inbox).parts]
+        in_base, in_inbox = _below(self.base, path), _below(self.inbox, path)
+        if in_inbox and (self.all_in_inbox or not 0 < len(in_base) <= len(in_inbox)):
+            parts = [INBOX, *in_inbox]
         else:
-            parts = list(path.relative_to(self.base).parts)
+            parts = list(in_base)
             parts[0] = parts[0].removeprefix(self.prefix)
         if self.style == "kmail":
             parts = [part.removesuffix(".directory").removeprefix(".") for part in parts]
@@ -89,9 +89,15 @@ class Layout(msgspec.Struct, frozen=True):
         return tuple(parts)
 
     def holds(self, path: Path) -> bool:
-        if path.is_relative_to(self.inbox) and (self.inbox != self.base or path == self.inbox):
+        if path == self.inbox or (self.inbox != self.base and _below(self.inbox, path)):
             return True
-        return self.base in path.parents and path.relative_to(self.base).parts[0].startswith(self.prefix)
+        return any(top.startswith(self.prefix) for top in _below(self.base, path)[:1])
+
+
+def _below(top: Path, path: Path) -> tuple[str, ...]:
+    """The parts that lead from `top` down to `path`, if any. Many times faster than `relative_to`."""
+    depth = len(top.parts)
+    return path.parts[depth:] if path.parts[:depth] == top.parts else ()
 
 
 def subdirectories(directory: Path) -> list[Path]:

@@ -41,14 +41,16 @@ class Preview(msgspec.Struct):
         return sum(folder.count for folder in self.folders)
 
 
-def preview(mailbox: Mailbox, plan: Plan) -> Preview:
+def preview(mailbox: Mailbox, plan: Plan, *, read: bool = True) -> Preview:
+    """Unless it may `read` each message, it counts as moving those that the syncer would mishandle."""
     tree = mailbox.refreshed().tree
     routes, staying = route(tree, plan)
     result, folders = Preview([], staying), {}
     for (source, target), messages in routes.items():
         path, new = tree.path(target), not tree.exists(target)
         if syncer := tree.syncer(source, [message.file.name for message in messages]):
-            messages = _without_refused(syncer, path, messages, staying)
+            if read:
+                messages = _without_refused(syncer, path, messages, staying)
             if obstacle := syncer.bar_to_making(path, target) or syncer.obstacle(
                 tree.path(source), path, target
             ):

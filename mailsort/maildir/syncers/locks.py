@@ -14,7 +14,7 @@ from mailsort.maildir.syncers.syncer import read_text
 _FLOCK, _TYPE, _PID = ("qqihh", 3, 2) if sys.platform == "darwin" else ("hhqqi4x", 0, 4)
 
 
-def is_locked(path: Path) -> bool:
+def is_locked(path: str | Path) -> bool:
     """Whether a process holds `path`, other than one that waits for us as its hook."""
     try:
         descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -49,7 +50,9 @@ class Mbsync(Syncer):
         self.config_path, self.channels = config_path, channels
         self.keeps_arrival_dates = bool(channels) and all(channel.copies_dates for channel in channels)
         self.subscribed_only = any(channel.subscribed_only for channel in channels)
+        self._limits_size = any(channel.max_upload for channel in channels)
         self._matching: dict[Path, list[Channel]] = {}
+        self._found_states: dict[Path, list[Path]] = {}
 
     def covers(self, folder: Path) -> bool:
         return not self.channels or bool(self._channels_of(folder)) or has_marks(folder)
@@ -68,7 +71,11 @@ class Mbsync(Syncer):
         return not (target / _ALT_MAP).exists() and super().has_passed_over(source, target)
 
     def state_files(self, folder: Path) -> list[Path]:
-        return self._state_files(folder, "")
+        # Looking for them can mean listing the state of every folder.
+        known = self._found_states.get(folder)
+        if not (known and all(map(os.path.exists, known))):
+            known = self._found_states[folder] = self._state_files(folder, "")
+        return known
 
     def misconfiguration(self, source: Path, target: Path) -> Obstacle | None:
         box = self._box(target)
@@ -140,26 +147,28 @@ class Mbsync(Syncer):
     def refusal(self, target: Path, path: str) -> str | None:
         descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK | os.O_NOFOLLOW)
         try:
-            start, size = os.read(descriptor, _USUAL_HEADER_BYTES), os.fstat(descriptor).st_size
-            if not (blank := _BLANK_LINE.search(start)):
+            start = os.read(descriptor, _USUAL_HEADER_BYTES)
+            if len(start) == _USUAL_HEADER_BYTES and not _BLANK_LINE.search(start):
                 start += os.read(descriptor, _HEADER_BYTES)
-                blank = _BLANK_LINE.search(start)
         finally:
             os.close(descriptor)
-        if _PLACEHOLDER.search(start, 0, blank.start() if blank else len(start)):
+        if b"[placeholder]" in start and _PLACEHOLDER.search(_BLANK_LINE.split(start, 1)[0]):
             return "only mbsync's placeholder for a large message"
-        if any(0 < channel.max_upload < size for channel in self._channels_of(target)):
-            return "larger than mbsync's MaxSize lets it upload"
+        if self._limits_size:
+            size = os.lstat(path).st_size
+            if any(0 < channel.max_upload < size for channel in self._channels_of(target)):
+                return "larger than mbsync's MaxSize lets it upload"
         return None
 
     def is_running(self, folders: Sequence[Path]) -> bool:
-        everywhere = {*folders, *walk_folders(self.layout.base, 2)}
-        locks = {folder / ".mbsyncstate.lock" for folder in everywhere}
-        locks.update(lock for folder in folders for lock in self._state_files(folder, ".lock"))
-        for channel in self.channels:
-            for start in self._state_prefixes(channel):
-                locks.update(path for path in _starting_with(start) if path.suffix == ".lock")
-        return any(map(is_locked, locks))
+        locks = [str(lock) for folder in folders for lock in self._state_files(folder, ".lock")]
+        for start in {start for channel in self.channels for start in self._state_prefixes(channel)}:
+            locks += _files_between(start, ".lock")
+        return any(map(is_locked, (*locks, *self._locks_in_folders)))
+
+    @cached_property
+    def _locks_in_folders(self) -> list[str]:
+        return [f"{folder}/.mbsyncstate.lock" for folder in walk_folders(self.layout.base, 2)]
 
     def notes(self, source: Path) -> list[str]:
         channels, notes = self._channels_of(source), []
@@ -206,16 +215,18 @@ class Mbsync(Syncer):
                 if channel and channel.own_state:
                     found.append(Path(start + box))
                     continue
-                name = re.compile(rf"{re.escape(start)}(\W){stores[0]}\1.*_\1{stores[1]}\1{re.escape(box)}")
-                found += [path for path in _starting_with(start) if name.fullmatch(str(path))]
+                middle = re.compile(rf"(\W){stores[0]}\1.*_\1{stores[1]}\1")
+                paths = _files_between(start, box)
+                found += [Path(path) for path in paths if middle.fullmatch(path[len(start) : -len(box)])]
         # Without a configuration, a state file of that name may be another account's.
         return [path for path in found if path.exists() and (self.channels or is_folder(folder))]
 
 
-def _starting_with(start: str) -> list[Path]:
+def _files_between(start: str, end: str) -> list[str]:
+    """The paths that begin with `start`, and whose last part ends with `end`."""
     directory, prefix = os.path.split(start)
     names = os.listdir(directory) if os.path.isdir(directory) else []
-    return [Path(directory, name) for name in names if name.startswith(prefix)]
+    return [start + name[len(prefix) :] for name in names if name.endswith(end) and name.startswith(prefix)]
 
 
 def has_marks(folder: Path) -> bool:
