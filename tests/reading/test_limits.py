@@ -1,6 +1,9 @@
 import contextlib
 import gzip
+import json
+import os
 import re
+import resource
 import subprocess
 import sys
 import tracemalloc
@@ -16,6 +19,7 @@ from mailsort.reading.headers import MAX_RECIPIENTS
 from mailsort.reading.message import Message
 from mailsort.reading.outline import MAX_PARTS
 from mailsort.reading.source import UnreadableMessageError
+from tests.mail import compose, deliver, make_maildir, run
 from tests.reading.samples import HEAD, MIXED, PLAIN, attachment, multipart, part, read, read_body
 
 
@@ -56,6 +60,36 @@ def test_parts_and_recipients_are_read_up_to_their_limits():
     )
     assert (len(message.recipients), len(message.attachments)) == (MAX_RECIPIENTS, MAX_PARTS)
     assert message.subject == "Allotment rota"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces this limit")
+def test_a_reorganize_gets_past_every_excess_within_a_gigabyte(tmp_path, monkeypatch):
+    inbox = make_maildir(tmp_path / "Mail") / "INBOX"
+    for number in range(40):
+        deliver(inbox, compose(body=("seeds soil roses " if number % 2 else "sails keel tide ") * 9))
+    for content in (
+        b"",
+        bytes(100_000),
+        gzip.compress(PLAIN + bytes(10**7)) * 200,
+        HEAD + b"Cc: x" + b"\n y" * 10**6 + b"\n\nText",
+        HEAD + b"Content-Type: message/rfc822\n\n" * 10**5,
+        HEAD + multipart("mixed", *[b""] * 10**5),
+        HEAD + part("text/html", "<b><p>" * 10**5),
+    ):
+        deliver(inbox, content)
+    os.truncate(deliver(inbox, PLAIN), 2**31)
+    os.mkfifo(inbox / "new/pipe")
+    (inbox / "cur/link").symlink_to(inbox / "new/pipe")
+    # The limit is on address space, of which every thread reserves much.
+    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MALLOC_ARENA_MAX"):
+        monkeypatch.setenv(name, "1")
+
+    def cap():
+        resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
+
+    done = run("reorganize", "--dry-run", "--folders", 2, "--json", maildir=inbox.parent, preexec_fn=cap)
+    reasons = sorted(file["reason"] for file in json.loads(done.stdout)["unreadable"])
+    assert reasons == ["it has no mail headers", "it is empty"]
 
 
 def test_no_pattern_repeats_a_group_possessively():

@@ -8,11 +8,8 @@ import random
 from collections import Counter
 
 from mailsort.maildir.names import BIN
-from mailsort.organize.apply import apply
-from mailsort.organize.mailbox import open_mailbox
-from mailsort.organize.plan import FILING
 from tests.mail import counts, run
-from tests.moving.plans import configure, plan_for
+from tests.moving.plans import configure
 
 TOPICS = {
     "garden": "compost seedlings tomatoes pruning greenhouse mulch weeds hedge roses watering soil harvest",
@@ -48,7 +45,7 @@ def round_trip(server, root, directory, remote, *, sync=None, flags=FLAGS):
     fill(server, flags)
     original, local = after_sync(), counts(root)
 
-    outcome = mailsort("reorganize", "INBOX", "--yes", code=3 if sync else 0)
+    outcome = mailsort("reorganize", "INBOX", "--yes", "--folders", 3, "--loss", 0, code=3 if sync else 0)
     if sync:
         assert mailsort("apply", code=3)["moved"] == {}
         assert counts(root) == local
@@ -66,7 +63,7 @@ def round_trip(server, root, directory, remote, *, sync=None, flags=FLAGS):
     configure(f'[[rules]]\nsender = "late@example.org"\nfolder = "{chosen}"')
     server.append("latecomer", sender="late@example.org")
     after_sync()
-    apply(open_mailbox(root), plan_for(open_mailbox(root), {chosen: "latecomer"}, kind=FILING))
+    mailsort("sort")
     assert after_sync() == placed | {"latecomer": (remote.format(chosen.rpartition("/")[2]), set())}
 
     assert mailsort("undo", "--yes")["moved"] == {"INBOX": 1}

@@ -173,6 +173,21 @@ def test_placeholders_and_mail_too_large_to_upload_stay(server, root):
     assert_nothing_leaves(syncer, mailbox)
 
 
+def test_sort_leaves_a_placeholder_and_files_the_real_message_beside_it(server, root):
+    server.imap.create("Big")
+    syncer = Mbsync(server, root, channel=SAFE + "\nMaxSize 10k")
+    syncer.sync()
+    run("learn", "Big", "--yes", maildir=root)
+    configure('[[rules]]\nsender = "big@example.org"\nfolder = "Big"')
+    server.append("large", body="many words " * 2000, sender="big@example.org")
+    server.append("small", sender="big@example.org")
+    before = server.contents()
+    syncer.sync()
+    run("sort", maildir=root)
+    syncer.sync()
+    assert server.contents() == before | {"small": ("Big", set())}
+
+
 def test_mail_that_offlineimap_no_longer_uploads_stays(server, root):
     server.imap.create("Cats")
     OfflineImap(server, root).sync()

@@ -1,12 +1,16 @@
 """Mail goes into new folders and back in every layout, and the server ends as it began."""
 
+import subprocess
+import sys
+
 import pytest
 
 from mailsort.organize.apply import apply, finish_pending, preview
+from mailsort.organize.filing.presence import watcher_state
 from mailsort.organize.mailbox import open_mailbox, remember_layout
-from tests.mail import run
+from tests.mail import counts, run
 from tests.moving.plans import configure, plan_for, saved_plan
-from tests.sync.programs import SAFE, Mbsync, OfflineImap, Server, running_dovecot
+from tests.sync.programs import SAFE, Mbsync, OfflineImap, Server, running_dovecot, wait_until
 from tests.sync.round_trip import FLAGS, round_trip
 
 BESIDE = "Inbox {root}/INBOX\nPath {root}/\n"
@@ -86,6 +90,22 @@ def test_without_a_terminal_the_command_exits_3_and_apply_finishes(server, root,
     assert "2 pending" in run("status", maildir=root).stdout
     syncer.sync()
     assert "Moved 2 messages to INBOX/Cats" in run("apply", maildir=root).stdout
+
+
+def test_the_watcher_finishes_a_plan_once_its_folders_have_synced(server, root):
+    syncer = Mbsync(server, root)
+    syncer.sync()
+    mailbox = open_mailbox(root)
+    assert apply(mailbox, plan_for(mailbox, {"INBOX/Cats": "cats"})).waiting
+    with subprocess.Popen([sys.executable, "-m", "mailsort", "watch", "--maildir", root]) as watcher:
+        try:
+            wait_until(lambda: watcher_state(mailbox), "the watcher to start")
+            syncer.sync()
+            wait_until(lambda: counts(root) == {"INBOX": 3, "INBOX/Cats": 2}, "the mail to move")
+        finally:
+            watcher.terminate()
+    syncer.sync()
+    assert server.contents()["cats read"] == ("INBOX.Cats", {r"\Seen"})
 
 
 @pytest.mark.parametrize("program", [Mbsync, OfflineImap])
