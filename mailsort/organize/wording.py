@@ -80,8 +80,8 @@ def run_title(run: RunSummary) -> str:
     return f"undo of run {run.undoes}" if run.undoes else f"{run.kind} {run.source}"
 
 
-def run_result(run: RunSummary) -> str:
-    facts = [f"{counted(run.total, 'message')} moved"]
+def run_result(run: RunSummary, *, brief: bool = False) -> str:
+    facts = [f"{run.total:,} moved" if brief else f"{counted(run.total, 'message')} moved"]
     if run.pending:
         facts.append(f"{run.pending:,} pending")
     if run.taken_back:

@@ -1,6 +1,7 @@
 """What every app of mailsort has: the stylesheet, the themes, the palette and a clean way out."""
 
 import asyncio
+import os
 import signal
 from collections.abc import Iterable
 from contextlib import suppress
@@ -24,7 +25,8 @@ class BaseApp(App[Any]):
     BINDINGS: ClassVar[list[BindingType]] = [key("ctrl+c", "quit")]
 
     def __init__(self) -> None:
-        super().__init__()
+        # Without it, NO_COLOR turns the terminal's own two colours into black on black.
+        super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
         self.register_theme(DARK)
         self.register_theme(LIGHT)
         chosen = ""

@@ -1,7 +1,6 @@
 """The paths that lead through several screens: from a folder to its review, and on to the moves."""
 
 import asyncio
-import os
 import shlex
 import sys
 from collections.abc import Awaitable, Callable
@@ -18,6 +17,7 @@ from mailsort.progress import Progress
 from mailsort.tui import moving
 from mailsort.tui.dialogs import Notice
 from mailsort.tui.job import Job, StoppedError, run_job
+from mailsort.tui.lines import short_path
 from mailsort.tui.tasks import reporting
 
 if TYPE_CHECKING:
@@ -33,10 +33,7 @@ class Flows:
 
     @property
     def place(self) -> str:
-        root, home = str(self._mailbox.root), os.path.expanduser("~")
-        if self._demo:
-            return "a throwaway copy of the sample"
-        return f"~{root.removeprefix(home)}" if root.startswith(f"{home}/") else root
+        return "a throwaway copy of the sample" if self._demo else short_path(self._mailbox.root)
 
     def start(self, flow: Callable[[], Awaitable[None]]) -> None:
         """One at a time: a key that is pressed twice must not move mail twice."""

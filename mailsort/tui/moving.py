@@ -10,6 +10,7 @@ from mailsort.organize.apply import finish_pending, wait_for_sync
 from mailsort.organize.mailbox import Mailbox
 from mailsort.organize.outcome import Outcome, combined
 from mailsort.organize.plan import UNDO
+from mailsort.organize.status import pending_plans
 from mailsort.organize.undo import preview_undo, undo
 from mailsort.organize.wording import describe_run, obstacle_lines, outcome_lines, undo_lines
 from mailsort.progress import Progress
@@ -33,7 +34,8 @@ async def move(
             if outcome.waiting:
                 await _wait(app, mailbox, outcome)
     except StoppedError:
-        await app.push_screen_wait(Notice("Stopped", [_KEPT]))
+        pending = await asyncio.to_thread(pending_plans, mailbox)
+        await app.push_screen_wait(Notice("Stopped", [_KEPT if pending else "No mail was moved."]))
         return False
     whole = combined(outcomes)
     undoable = len(outcomes) == 1 and whole.kind != UNDO and whole.total > 0

@@ -5,15 +5,13 @@ from typing import ClassVar, Generic, NamedTuple, TypeVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.widgets import Input
 
 from mailsort.tui.dialogs import Dialog
 from mailsort.tui.hints import Hint
 from mailsort.tui.lines import Line, Span, apart, fit, paragraph, width_of
-from mailsort.tui.widgets import Canvas, Rows, key
+from mailsort.tui.widgets import Canvas, Rows, field, key
 
 _Value = TypeVar("_Value")
-_MAX_TYPED = 200
 
 
 class Choice(NamedTuple, Generic[_Value]):
@@ -51,7 +49,7 @@ class Picker(Dialog[_Value | None]):
         hints = [Hint("enter", "Choose", "choose"), *[Hint("tab", "Which mail", "turn(1)")] * (len(tabs) > 1)]
         super().__init__(title, [*hints, Hint("esc", "Cancel", "cancel")])
         self.tab, self._tabs, self._menu_for, self._menu = 0, tabs, menu, menu("")
-        self._input = Input(placeholder=prompt, compact=True, max_length=_MAX_TYPED)
+        self._input = field(prompt)
         self._rows, self._problem = Rows("choices", menu=True), Canvas(id="problem")
         self._tab_bar = Canvas(id="tabs")
 

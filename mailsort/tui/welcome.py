@@ -13,7 +13,7 @@ from mailsort.organize.mailbox import Mailbox, remember_maildir
 from mailsort.tui.base import BaseApp
 from mailsort.tui.dialogs import Dialog, Text
 from mailsort.tui.hints import Hint
-from mailsort.tui.widgets import key
+from mailsort.tui.widgets import field, key
 
 DEMO: Final = "demo"
 
@@ -38,7 +38,7 @@ class Welcome(Dialog[Mailbox | Literal["demo"]]):
     def content(self) -> ComposeResult:
         promise = "mailsort proposes folders for your mail, and moves nothing until you accept."
         yield Text([promise, "", f"{self._problem} Where is yours?"])
-        yield Input(placeholder="~/path/to/Maildir", compact=True)
+        yield field("~/path/to/Maildir")
         yield self._complaint.add_class("complaint")
         yield Button("Or try it on a sample mailbox", compact=True)
 

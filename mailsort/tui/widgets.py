@@ -13,15 +13,24 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.widget import Widget
+from textual.widgets import Input
 
 from mailsort.text import plain
 from mailsort.tui.lines import Line, Span, fit_line
 from mailsort.tui.themes import styles_of
 
+_MAX_TYPED = 1024
+
 
 def key(keys: str, action: str, name: str = "", explanation: str = "") -> Binding:
     """Priority makes each key take effect before the next is read, however fast they are typed."""
     return Binding(keys, action, name, tooltip=explanation, priority=True)
+
+
+def field(prompt: str, id: str | None = None) -> Input:
+    entry = Input(placeholder=prompt, id=id, compact=True, max_length=_MAX_TYPED)
+    entry.cursor_blink = False
+    return entry
 
 
 def set_titles(widget: Widget, title: str, subtitle: str = "") -> None:

@@ -46,8 +46,10 @@ def restore_draft(mailbox: Mailbox, fresh: Proposal) -> Proposal | None:
     position = {key: at for at, key in enumerate(draft.keys)}
     at = np.array([position.get(message.key, -1) for message in survey.messages])
     homes = np.append(np.frombuffer(draft.homes, "<i2"), _UNKNOWN)[at]
-    folders: list[Folder] = []
-    labels = [_label_for(mailbox.tree, survey.source, Folder(*each), folders) for each in draft.folders]
+    existing, folders = mailbox.tree.folders(), list[Folder]()
+    labels = [
+        _label_for(Folder(*each), mailbox.tree, survey.source, existing, folders) for each in draft.folders
+    ]
     homes = np.array([*labels, _UNKNOWN, STAYS, BINNED])[homes]
 
     # A message that the draft does not know takes after one in its thread that it does.
@@ -67,12 +69,15 @@ def restore_draft(mailbox: Mailbox, fresh: Proposal) -> Proposal | None:
     return with_homes(restored, homes)
 
 
-def _label_for(tree: Tree, source: str, folder: Folder, folders: list[Folder]) -> int:
+def _label_for(folder: Folder, tree: Tree, source: str, existing: list[str], folders: list[Folder]) -> int:
     """Adds a draft's folder to `folders` as it stands now: it may have been made or deleted since."""
-    if folder.exists and not tree.exists(folder.name):
+    wanted = folder.whole_name(tree, source).casefold()
+    made = [replace(folder, name=name, exists=True) for name in existing if name.casefold() == wanted]
+    if folder.exists and folder.name in existing:
+        made = [folder]
+    if folder.exists and not made:
         return _UNKNOWN
-    name = tree.destination(folder.whole_name(tree, source))
-    return _position(replace(folder, name=name, exists=True) if tree.exists(name) else folder, folders)
+    return _position(made[0] if made else folder, folders)
 
 
 def _position(folder: Folder, folders: list[Folder]) -> int:

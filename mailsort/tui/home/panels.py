@@ -46,7 +46,7 @@ def event_line(overview: Overview, event: RunSummary | Filing, width: int) -> Li
         reason = Span(f"  {overview.reasons[event.key]}", "muted")
         return apart([when, subject, reason], place, width)
     title = run_title(event)
-    result = Span(f"  {run_result(event)}", "accent" if event.pending else "muted")
+    result = Span(f"  {run_result(event, brief=True)}", "accent" if event.pending else "muted")
     return [when, Span(title[0].upper() + title[1:], "" if event.can_undo else "muted"), result]
 
 

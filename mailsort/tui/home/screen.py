@@ -19,7 +19,7 @@ from mailsort.tui.dialogs import Notice
 from mailsort.tui.flows import Flows
 from mailsort.tui.hints import Hint
 from mailsort.tui.home import panels
-from mailsort.tui.lines import Span
+from mailsort.tui.lines import Span, paragraph
 from mailsort.tui.page import Page
 from mailsort.tui.tasks import task
 from mailsort.tui.widgets import Canvas, Rows, Sheet, key, set_titles
@@ -45,7 +45,7 @@ class HomeScreen(Page[None]):
         super().__init__()
         self._mailbox, self._flows, self._lookout = mailbox, flows, Lookout(mailbox)
         self._tree, self._activity = Rows("tree", self._guide), Rows("activity", self._guide)
-        self._status = Sheet(id="status")
+        self._status, self._story = Sheet(id="status"), Canvas(id="story")
         self._problems: list[Problem] | None = None
         self.overview: Overview | None = None
 
@@ -54,7 +54,7 @@ class HomeScreen(Page[None]):
         with Horizontal():
             yield self._tree
             with Vertical():
-                yield from (self._status, self._activity)
+                yield from (self._status, self._activity, self._story)
         yield from (Canvas(id="news"), Canvas(id="hints"))
 
     def on_mount(self) -> None:
@@ -64,6 +64,7 @@ class HomeScreen(Page[None]):
             (self._activity, "Activity"),
         ):
             set_titles(widget, title)
+        set_titles(self._story, "Details")
         self._tree.show(0, lambda *_: [], empty="Counting…")
         self._show_heading([])
         self._guide()
@@ -169,6 +170,9 @@ class HomeScreen(Page[None]):
         hints += [Hint("f", "Finish the plan", "finish")] * bool(overview and overview.pending)
         hints += [Hint("u", "Undo", "undo")] * bool(overview and any(map(_can_undo, overview.activity)))
         self.set_hints([*hints, Hint("tab", "Activity" if on_tree else "Folders", "app.focus_next")])
+        story = panels.event_story(overview, self._event) if overview and self._event else []
+        self._story.paint(lambda width, _: [line for text in story for line in paragraph(text, width)])
+        self._story.set_class(not story, "-empty")
         if overview and on_tree and overview.folders:
             name = overview.folders[self._tree.cursor].name
             what = "resumes your draft" if name in overview.drafts else "proposes subfolders"

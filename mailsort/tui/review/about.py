@@ -24,7 +24,7 @@ def about_lines(
     room = height - len(top)
     if width >= _THREE_COLUMNS:
         each = (width - 6) // 3
-        dates = [[Span("Dates", "muted")], *_dates(proposal, rows, each, min(room - 2, 4))]
+        dates = [[Span("Dates", "muted")], *_dates(proposal, rows, each, min(room - 2, 5))]
         return top + beside([_terms(about, each), _senders(about, each), dates], each, 3)
     each = (width - 2) // 2
     table = beside([_terms(about, each), _senders(about, each)], each, 2)[: room - 1]

@@ -14,7 +14,7 @@ from mailsort.organize.wording import preview_lines
 from mailsort.text import counted
 from mailsort.tui.dialogs import YES_OR_NO, Buttons, Dialog, Text
 from mailsort.tui.hints import Hint
-from mailsort.tui.lines import Line, Span, fit
+from mailsort.tui.lines import Line, Span, fit, short_path
 from mailsort.tui.tasks import task
 from mailsort.tui.widgets import Rows, key, set_titles
 
@@ -128,7 +128,7 @@ class AcceptDialog(Dialog[Accepted | None]):
         label, folder = list(folders.items())[index]
         ticked, role = ("[x]", "") if label in self._ticked else ("[ ]", "muted")
         names = min(max(len(each.name) for each in folders.values()), width // 2)
-        room, path = width - names - 22, str(folder.path or "")
+        room, path = width - names - 22, short_path(folder.path) if folder.path else ""
         return [
             Span(ticked, role or "primary"),
             Span(f"{folder.count:>8,}  {fit(folder.name, names)} ", role),

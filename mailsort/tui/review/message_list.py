@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, groupby, islice
 
+from mailsort.arrays import UNASSIGNED
 from mailsort.organize.editing.insight import reason_for, votes_on
 from mailsort.organize.proposal import BINNED, Proposal
 from mailsort.tui.lines import Line, Span, apart, fit, fit_line, paragraph
@@ -59,12 +60,16 @@ def preview_lines(
 def _votes(proposal: Proposal, row: int, width: int) -> list[Line]:
     """One line, or given a `width`, also what each member chose."""
     votes = votes_on(proposal, row)
-    if set(votes.values()) <= {BINNED} and proposal.homes[row] != BINNED:
+    if proposal.survey.leaves[row] == UNASSIGNED and set(votes.values()) <= {BINNED}:
         return []
-    line = [Span("Votes", "muted")]
-    for label, count in Counter(votes.values()).most_common():
-        role = "success" if label == proposal.homes[row] != BINNED else "accent"
-        line += [Span(f"  {'●' * count} ", role), Span(_choice(proposal, label))]
+    line, home = [Span("Votes", "muted")], proposal.homes[row]
+    for label, count in sorted(Counter(votes.values()).most_common(), key=lambda each: each[0] == BINNED):
+        dots = Span(f"  {'●' * count} ", "success" if label == home else "accent")
+        line += (
+            [Span(f"  {'○' * count} none", "muted")]
+            if label == BINNED
+            else [dots, Span(name_of(proposal, label))]
+        )
     each = ", ".join(f"{member}: {_choice(proposal, label)}" for member, label in votes.items())
     split = width and len(set(votes.values())) > 1
     return [line] * bool(votes) + (paragraph(each, width, "muted") if split else [])

@@ -24,7 +24,7 @@ from mailsort.tui.review.dial import dial_lines
 from mailsort.tui.review.folder_list import FolderList, name_of
 from mailsort.tui.review.message_list import message_line, preview_lines
 from mailsort.tui.tasks import task
-from mailsort.tui.widgets import Canvas, Rows, set_titles
+from mailsort.tui.widgets import Canvas, Rows, field, set_titles
 
 _SETTLE_SECONDS = 0.06
 """Slow details wait this long, so that a key that is held down does not queue them up."""
@@ -38,7 +38,7 @@ class ReviewView(Page[Accepted | None]):
         self.review, self.order = review, Order.TYPICAL
         self.folders = Rows("folders", self._folder_changed, pinned=2)
         self.messages = Rows("messages", self._show_message)
-        self.search = Input(placeholder="Search subjects, senders and lists", id="search", compact=True)
+        self.search = field("Search subjects, senders and lists", "search")
         self.listed: Labels = np.empty(0, int)
         """The rows in the list of messages."""
         self.found: Labels | None = None

@@ -1,0 +1,3 @@
+from tests.editing.conftest import mailbox, proposal, root
+
+__all__ = ["mailbox", "proposal", "root"]
