@@ -25,3 +25,8 @@ def restrict(ballot: Ballot, loss: float) -> Ballot:
     labels = ballot.labels.copy()
     labels[least_certain_first[: round(loss * len(labels))]] = UNASSIGNED
     return Ballot(labels, ballot.confidence)
+
+
+def threshold_for(loss: float, confidence: Floats) -> float:
+    """The confidence that the least certain share `loss` falls short of, or fewer where there are ties."""
+    return float(np.append(np.sort(confidence), np.inf)[round(loss * len(confidence))])

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from mailsort.arrays import UNASSIGNED, Labels, Mask, cluster_count, cluster_sizes, relabel
+from mailsort.clustering.ballot import threshold_for
 from mailsort.errors import MailsortError
 from mailsort.features.corpus import build_corpus
 from mailsort.maildir.files import MailFile, list_mail
@@ -117,8 +118,8 @@ def _recent_and_unread(files: Sequence[MailFile]) -> Mask:
 
 def _threshold_for(loss: float, survey: Survey, homes: Labels) -> float:
     """The one that bins this share of the mail, or a little less so that a thread stays whole."""
-    ranked = np.sort(np.where(homes == BINNED, 0, survey.confidence)[(homes != STAYS) & ~survey.held])
-    return float(np.append(ranked, np.inf)[round(loss * len(ranked))])
+    movable = (homes != STAYS) & ~survey.held
+    return threshold_for(loss, np.where(homes == BINNED, 0, survey.confidence)[movable])
 
 
 def _reporting(messages: Iterable[Message], total: int, progress: Progress) -> Iterator[Message]:

@@ -1,0 +1,63 @@
+"""How well `reorganize` finds known folders again."""
+
+from collections.abc import Mapping
+
+import msgspec
+import numpy as np
+
+from mailsort.arrays import UNASSIGNED, Labels, cluster_sizes, contingency
+from mailsort.clustering.ballot import Ballot, threshold_for
+from mailsort.clustering.measures import Measures, loss_curve, measure
+from mailsort.clustering.model import Comparison, compare
+from mailsort.features.corpus import Corpus
+from mailsort.organize.groups import find_groups
+from mailsort.organize.settings import Settings
+from mailsort.progress import Progress, silently
+
+
+class Unanimity(msgspec.Struct, frozen=True):
+    """What the paper's model expects of a unanimous vote among the members, and what such a vote gives."""
+
+    members: int
+    messages: int
+    outcomes: Comparison
+
+
+class Recovery(msgspec.Struct, frozen=True):
+    folders: int
+    measures: Measures
+    curve: list[Measures]
+    """The same folders, as ever more of the least certain mail goes to the bin."""
+    together: list[float]
+    """For each known folder, the share of its mail in the new folder that got most of it."""
+    unanimity: Unanimity | None
+    """None if no ensemble voted."""
+
+
+def recover(corpus: Corpus, truth: Labels, settings: Settings, progress: Progress = silently) -> Recovery:
+    """Clusters the mail as if it all lay in one folder, read and unflagged, and scores the result."""
+    everything = np.ones(len(truth), bool)
+    groups = find_groups(corpus, everything, everything, everything, settings, progress)
+    ballot = Ballot(groups.labels, np.where(groups.labels == UNASSIGNED, 0, groups.confidence))
+    threshold = groups.threshold if settings.loss is None else threshold_for(settings.loss, ballot.confidence)
+    labels = np.where(ballot.confidence < threshold, UNASSIGNED, ballot.labels)
+    return Recovery(
+        folders=int(np.count_nonzero(cluster_sizes(labels))),
+        measures=measure(truth, labels),
+        curve=[point for point in dict.fromkeys(loss_curve(truth, ballot)) if point.loss < 1],
+        together=(contingency(truth, labels).max(axis=1, initial=0) / cluster_sizes(truth)).tolist(),
+        unanimity=_unanimity(groups.votes, truth),
+    )
+
+
+def _unanimity(votes: Mapping[str, Labels], truth: Labels) -> Unanimity | None:
+    if len(votes) < 2:
+        return None
+    # A mailing list is a folder without a vote: it shows as a member that votes alone.
+    labels = np.stack(list(votes.values()))
+    voted_on = ((labels != UNASSIGNED).sum(axis=0) > 1) & (truth != UNASSIGNED)
+    if np.count_nonzero(voted_on) < 2:
+        return None
+    labels = labels[:, voted_on]
+    labels = labels[(labels != UNASSIGNED).any(axis=1)]
+    return Unanimity(len(labels), labels.shape[1], compare(labels, truth[voted_on]))
