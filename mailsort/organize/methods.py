@@ -48,7 +48,17 @@ def group_mail(corpus: Corpus, rows: Labels, settings: Settings, progress: Progr
 
 
 def unit_term_counts(corpus: Corpus, rows: Labels, units: Units) -> Sparse:
-    return csr_array(membership(units.of_message) @ corpus.lexicon.term_counts(corpus.counts.take(rows)))
+    return csr_array(membership(units.of_message) @ _word_counts(corpus, rows))
+
+
+def _word_counts(corpus: Corpus, rows: Labels) -> Sparse:
+    """Messages x terms, without numbers: all of one length are one term, which would outweigh every word."""
+    lexicon = corpus.lexicon
+    counts = lexicon.term_counts(corpus.counts.take(rows))
+    numbers = lexicon.terms[np.array([word.isdigit() for word in lexicon.words], bool)]
+    counts.data[np.isin(counts.indices, numbers)] = 0
+    counts.eliminate_zeros()
+    return counts
 
 
 def _by_default(
@@ -88,7 +98,7 @@ def _by_parts(counts: Sparse, units: Units, settings: Settings, progress: Progre
 
 def _by_single_terms(corpus: Corpus, rows: Labels, units: Units, settings: Settings) -> Grouped:
     """A thread stays whole, so it holds a term only if each of its messages does."""
-    counts = corpus.lexicon.term_counts(corpus.counts.take(rows))
+    counts = _word_counts(corpus, rows)
     members = membership(units.of_message)
     holders = csr_array(members @ counts.sign())
     holders.data = (holders.data == np.repeat(units.sizes, np.diff(holders.indptr))).astype(np.float32)
