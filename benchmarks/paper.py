@@ -68,10 +68,11 @@ def paper_figures(corpus: Corpus, truth: Labels, k: int) -> Figures:
     return figures
 
 
-def default_figures(corpus: Corpus, truth: Labels, k: int) -> Figures:
+def default_figures(pool: Pool, corpus: Corpus, k: int) -> Figures:
     """What `mailsort evaluate --folders K` reports: the loss, the error, and the error without a bin."""
-    found = recover(corpus, truth, Settings(folders=k))
-    unrestricted = found.curve[0] if found.curve else found.measures
+    found = recover(pool, corpus, Settings(folders=k))
+    unrestricted = next((point for point in found.curve if not point.loss), None)
+    unrestricted = unrestricted or recover(pool, corpus, Settings(folders=k, loss=0)).measures
     return {"default": [found.measures.loss, found.measures.error, unrestricted.error]}
 
 
@@ -85,7 +86,7 @@ def mean_figures(pool: Pool, k: int, sets: int, only: str | None) -> Figures:
         if only != "default":
             figures[chosen] |= paper_figures(corpus, part.truth, k)
         if only != "paper" and k in SIZES:
-            figures[chosen] |= default_figures(corpus, part.truth, k)
+            figures[chosen] |= default_figures(part, corpus, k)
     return {
         name: np.mean([figures[chosen][name] for chosen in drawn], axis=0).tolist()
         for name in figures[drawn[0]]

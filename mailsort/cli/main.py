@@ -7,6 +7,7 @@ import click
 
 from mailsort.cli.apply import apply
 from mailsort.cli.demo import demo
+from mailsort.cli.evaluate import evaluate
 from mailsort.cli.explain import explain
 from mailsort.cli.history import history
 from mailsort.cli.learn import learn
@@ -65,3 +66,4 @@ main.add_command(watch)
 main.add_command(explain)
 main.add_command(history)
 main.add_command(status)
+main.add_command(evaluate)

@@ -25,7 +25,7 @@ def show(summary: Summary) -> None:
     for folder in summary.folders:
         _show_folder(folder)
     if summary.bin.messages:
-        _heading(summary.bin.name or f"Left in {summary.source}", counted(summary.bin.messages, "message"))
+        heading(summary.bin.name or f"Left in {summary.source}", counted(summary.bin.messages, "message"))
         say("  Mail that fits no folder, or that the clusterings disagree on.")
         say()
     new = sum(not folder.exists for folder in summary.folders)
@@ -43,7 +43,7 @@ def show(summary: Summary) -> None:
         say(f"There is nothing new to sort in {summary.source}.")
     for reason, count in summary.staying.items():
         say(f"Staying in {summary.source}: {count:,} {reason}.")
-    _show_unreadable(summary.unreadable)
+    show_unreadable(summary.unreadable)
 
 
 def show_nothing(nothing: NothingToProposeError, *, as_json: bool) -> None:
@@ -51,7 +51,7 @@ def show_nothing(nothing: NothingToProposeError, *, as_json: bool) -> None:
         print_json({"folders": [], "note": nothing.message, "unreadable": nothing.unreadable})
     else:
         say(nothing.message)
-        _show_unreadable(nothing.unreadable)
+        show_unreadable(nothing.unreadable)
 
 
 def ask(mailbox: Mailbox, plan: Plan) -> str:
@@ -65,7 +65,7 @@ def ask(mailbox: Mailbox, plan: Plan) -> str:
 def _show_folder(folder: FolderSummary) -> None:
     facts = [counted(folder.messages, "message")]
     facts += [f"{folder.unread:,} unread"] * bool(folder.unread) + ["existing folder"] * folder.exists
-    _heading(folder.name, ", ".join(facts))
+    heading(folder.name, ", ".join(facts))
     _line("terms", " ".join(term.word for term in folder.terms[:8]))
     _line("from", ", ".join(f"{each.sender} ({each.messages:,})" for each in folder.senders[:3]))
     for number, subject in enumerate(folder.subjects):
@@ -74,7 +74,7 @@ def _show_folder(folder: FolderSummary) -> None:
     say()
 
 
-def _heading(name: str, facts: str) -> None:
+def heading(name: str, facts: str) -> None:
     click.echo(f"{click.style(plain(name), bold=True)}  {facts}", color=_styled())
 
 
@@ -89,7 +89,7 @@ def _styled() -> bool:
     return sys.stdout.isatty() and not os.environ.get("NO_COLOR")
 
 
-def _show_unreadable(unreadable: Sequence[Skipped]) -> None:
+def show_unreadable(unreadable: Sequence[Skipped]) -> None:
     if unreadable:
         say(f"{counted(len(unreadable), 'file')} cannot be read, and will stay in place:")
     for file in unreadable[:_NAMED]:

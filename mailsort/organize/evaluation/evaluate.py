@@ -23,7 +23,7 @@ _ADVICE = (
 
 class Evaluation(msgspec.Struct, frozen=True):
     folders: dict[str, int]
-    """How many messages each holds, in the order of `clustering.together`."""
+    """How many messages each holds."""
     unlabelled: int
     shared: int
     """Messages that lie in several folders. Each copy is scored, and only one of them can be right."""
@@ -32,14 +32,14 @@ class Evaluation(msgspec.Struct, frozen=True):
     unreadable: list[Skipped]
 
 
-def evaluate(
+def evaluate_pool(
     pool: Pool, settings: Settings, precision: float | None, progress: Progress = silently
 ) -> Evaluation:
     """`precision` is the one that filing aims at. None leaves the replay out."""
     labelled = pool.only(set(pool.folders))
     _require_enough(labelled, len(pool.unreadable))
     progress("Counting words", 0, 0)
-    clustering = recover(build_corpus(pool.messages), pool.truth, settings, progress)
+    clustering = recover(pool, build_corpus(pool.messages), settings, progress)
     filing = None
     if precision is not None:
         filing = replay(labelled.messages, labelled.homes, precision=precision, progress=progress)

@@ -10,6 +10,7 @@ from mailsort.clustering.ballot import Ballot, threshold_for
 from mailsort.clustering.measures import Measures, loss_curve, measure
 from mailsort.clustering.model import Comparison, compare
 from mailsort.features.corpus import Corpus
+from mailsort.organize.evaluation.pool import Pool
 from mailsort.organize.groups import find_groups
 from mailsort.organize.settings import Settings
 from mailsort.progress import Progress, silently
@@ -28,24 +29,26 @@ class Recovery(msgspec.Struct, frozen=True):
     measures: Measures
     curve: list[Measures]
     """The same folders, as ever more of the least certain mail goes to the bin."""
-    together: list[float]
+    together: dict[str, float]
     """For each known folder, the share of its mail in the new folder that got most of it."""
     unanimity: Unanimity | None
     """None if no ensemble voted."""
 
 
-def recover(corpus: Corpus, truth: Labels, settings: Settings, progress: Progress = silently) -> Recovery:
-    """Clusters the mail as if it all lay in one folder, read and unflagged, and scores the result."""
+def recover(pool: Pool, corpus: Corpus, settings: Settings, progress: Progress = silently) -> Recovery:
+    """Clusters the pool's corpus as if it lay in one folder, read and unflagged, and scores the result."""
+    truth = pool.truth
     everything = np.ones(len(truth), bool)
     groups = find_groups(corpus, everything, everything, everything, settings, progress)
     ballot = Ballot(groups.labels, np.where(groups.labels == UNASSIGNED, 0, groups.confidence))
     threshold = groups.threshold if settings.loss is None else threshold_for(settings.loss, ballot.confidence)
     labels = np.where(ballot.confidence < threshold, UNASSIGNED, ballot.labels)
+    together = contingency(truth, labels).max(axis=1, initial=0) / cluster_sizes(truth)
     return Recovery(
         folders=int(np.count_nonzero(cluster_sizes(labels))),
         measures=measure(truth, labels),
         curve=[point for point in dict.fromkeys(loss_curve(truth, ballot)) if point.loss < 1],
-        together=(contingency(truth, labels).max(axis=1, initial=0) / cluster_sizes(truth)).tolist(),
+        together=dict(zip(pool.folders, together.tolist(), strict=True)),
         unanimity=_unanimity(groups.votes, truth),
     )
 
