@@ -2,7 +2,7 @@
 
     python benchmarks/ui.py MAILDIR
 
-It runs the real command in a pseudo-terminal of 160x48. A key has answered when the next frame arrives,
+It runs the real command in a pseudo-terminal of 160x48. A key has answered when its result is drawn,
 and has settled with the last frame that follows, which brings slow details such as a folder's terms. The
 yardstick is a Textual app that only fills the screen with text. No mail is moved, and no draft is kept.
 """
@@ -37,42 +37,44 @@ Bare().run()
 """
 ESCAPE = "\x1b[27u"  # Unlike a bare escape, this is not waited on as the start of a sequence.
 KEYS = [
-    ("more folders", "+"),
-    ("more folders", "+"),
-    ("fewer folders", "-"),
-    ("fewer folders", "-"),
-    ("fewer folders", "-"),
-    ("stricter", "]"),
-    ("less strict", "["),
-    ("next folder", "j"),
-    ("previous folder", "k"),
-    ("split", "s"),
-    ("undo", "u"),
-    ("redo", "U"),
-    ("open rename", "r"),
-    ("type a name", "X"),
-    ("rename", "\r"),
-    ("open merge", "m"),
-    ("merge", "\r"),
-    ("reject", "x"),
-    ("undo", "u"),
-    ("to the messages", "\t"),
-    ("next message", "j"),
-    ("next page", "\x06"),
-    ("last message", "G"),
-    *[("order", "o")] * 3,
-    ("read", "\r"),
-    ("close", ESCAPE),
-    ("open move", "m"),
-    ("move", "\r"),
-    ("open search", "/"),
-    *[("search, each letter", letter) for letter in "err"],
-    ("end search", ESCAPE),
-    ("open accept", "a"),
-    ("close", "n"),
-    ("help", "?"),
-    ("close", ESCAPE),
-    ("next folder", "j"),
+    # Its name, the key, and a text that shows that it has answered. The last keys undo all the edits.
+    *[("more folders", "+", "Split")] * 2,
+    *[("fewer folders", "-", "Joined")] * 3,
+    ("stricter", "]", "Strictness"),
+    ("less strict", "[", "Strictness"),
+    ("last row", "G", "message"),
+    ("first folder", "g", "messages"),
+    ("next folder", "j", "messages"),
+    ("first folder", "g", "messages"),
+    ("split", "s", "Split"),
+    ("undo", "u", "Undone"),
+    ("redo", "U", "Redone"),
+    ("open rename", "r", "suggestion"),
+    ("type a name", "X", "as typed"),
+    ("rename", "\r", "Renamed"),
+    ("open merge", "m", "most alike"),
+    ("merge", "\r", "Merged"),
+    ("reject", "x", "Rejected"),
+    *[("undo", "u", "Undone")] * 4,
+    ("last row", "G", "message"),
+    ("first folder", "g", "messages"),
+    ("to the messages", "\t", "Order"),
+    ("next message", "j", "→"),
+    ("next page", "\x06", "→"),
+    ("last message", "G", "→"),
+    *[("order", "o", "first")] * 3,
+    ("read", "\r", "Scroll"),
+    ("close", ESCAPE, "Strictness"),
+    ("open move", "m", "Move to"),
+    ("move", "\r", "sent to"),
+    ("open search", "/", "Cancel"),
+    *[("search, each letter", letter, "with “") for letter in "err"],
+    ("end search", ESCAPE, "Merge"),
+    ("open accept", "a", "Yes (y)"),
+    ("close", "n", "Strictness"),
+    ("help", "?", "Scroll"),
+    ("close", ESCAPE, "Strictness"),
+    *[("undo", "u", "Undone")] * 8,
 ]
 
 
@@ -80,21 +82,18 @@ class Terminal:
     def __init__(self, descriptor: int) -> None:
         self._descriptor = descriptor
 
-    def wait_for(self, text: str) -> None:
+    def wait_for(self, text: str, seconds: float = 900) -> None:
         seen = b""
-        while text.encode() not in seen:
-            if not (chunk := self._read(600)):
-                sys.exit(f"The screen never showed {text!r}.")
+        while not seen or text.encode() not in seen:
+            if not (chunk := self._read(seconds)):
+                sys.exit(f"The screen never showed {text!r}. The Maildir needs a few thousand messages.")
             seen = seen[-100:] + chunk
 
-    def press(self, key: str) -> tuple[float, float]:
+    def press(self, key: str, answer: str) -> tuple[float, float]:
         """The seconds to the answer, and until the screen has settled."""
-        while self._read(0):
-            pass
         start = time.perf_counter()
         os.write(self._descriptor, key.encode())
-        if not self._read(10):
-            sys.exit(f"The key {key!r} changed nothing. The Maildir needs a few thousand messages.")
+        self.wait_for(answer, 10)
         return time.perf_counter() - start, self.settle() - start
 
     def settle(self) -> float:
@@ -143,8 +142,8 @@ def time_keys(*arguments: str) -> dict[str, list[tuple[float, float]]]:
         terminal.wait_for("Strictness")
         terminal.settle()
         for _ in range(ROUNDS):
-            for name, key in KEYS:
-                times[name].append(terminal.press(key))
+            for name, key, answer in KEYS:
+                times[name].append(terminal.press(key, answer))
     return times
 
 
@@ -155,15 +154,13 @@ def main(maildir: str) -> None:
     with running("-c", BARE_APP) as terminal:
         terminal.wait_for("Ready")
         terminal.settle()
-        bare = median(terminal.press("x")[0] for _ in range(ROUNDS))
+        bare = median(terminal.press("x", "")[0] for _ in range(ROUNDS))
     print(f"The bare app answers a key in {1000 * bare:.0f} ms\n")
     print(f"{'Key':<22}{'median ms':>10}{'worst ms':>10}{'x bare':>8}{'settled ms':>12}")
     for name, pairs in time_keys(*command, "INBOX").items():
         answers, settled = ([1000 * seconds for seconds in column] for column in zip(*pairs, strict=True))
-        usual = median(answers)
-        print(
-            f"{name:<22}{usual:>10.0f}{max(answers):>10.0f}{usual / bare / 1000:>8.1f}{median(settled):>12.0f}"
-        )
+        usual, worst = median(answers), max(answers)
+        print(f"{name:<22}{usual:>10.0f}{worst:>10.0f}{usual / bare / 1000:>8.1f}{median(settled):>12.0f}")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """The paths that lead through several screens: from a folder to its review, and on to the moves."""
 
 import asyncio
+import gc
 import shlex
 import sys
 from collections.abc import Awaitable, Callable
@@ -76,13 +77,17 @@ class Flows:
         # The pool that reads mail needs this helper, which cannot start with Textual's stand-in for stderr.
         with redirect_stderr(sys.__stderr__):
             resource_tracker.ensure_running()
-        mailbox = self._mailbox.refreshed()
+        gc.unfreeze()
+        mailbox, self.latest = self._mailbox.refreshed(), None
         try:
             made = proposal or propose(mailbox, folder, Settings(), progress)
         except NothingToProposeError as nothing:
             return nothing.message
         progress("Preparing the review", 0, 0)
         review = Review(mailbox, made, resume=proposal is None)
+        # A full collection that had to walk the survey would stall a key now and then.
+        gc.collect()
+        gc.freeze()
         progress("Preparing the review", 0, 0)
         return review
 

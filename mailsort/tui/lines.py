@@ -41,12 +41,13 @@ def width_of(line: Line) -> int:
 
 
 def fit_line(line: Line, width: int) -> Line:
+    """Exactly `width` cells, and free of control characters."""
     fitted: Line = []
-    for span in line:
-        needed = width_of([span])
+    for text, role, action in line:
+        needed = cell_len(text := plain(text))
         if needed > width:
-            return [*fitted, span._replace(text=fit(span.text, width))]
-        fitted.append(span)
+            return [*fitted, Span(fit(text, width), role, action)]
+        fitted.append(Span(text, role, action))
         width -= needed
     return [*fitted, Span(" " * width)]
 

@@ -1,6 +1,7 @@
 """The widgets that nearly everything is drawn on. They show `lines`, which is quick and never markup."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import ClassVar
 
 from rich.segment import Segment
@@ -8,7 +9,7 @@ from rich.style import Style
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.content import Content
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
@@ -35,35 +36,49 @@ def field(prompt: str, id: str | None = None) -> Input:
 
 def set_titles(widget: Widget, title: str, subtitle: str = "") -> None:
     for name, text in (("border_title", title), ("border_subtitle", subtitle)):
-        setattr(widget, name, Content(plain(text)))
+        # Setting one draws the whole widget again.
+        if getattr(widget, name) != (content := Content(plain(text))).markup:
+            setattr(widget, name, content)
 
 
-def _strip(widget: Widget, line: Line, width: int, backdrop: str = "") -> Strip:
-    styles = styles_of(widget.app)
-    base = widget.rich_style + styles[backdrop]
-    segments = []
-    for text, role, action in fit_line(line, width):
-        style = base + styles[role]
-        segments.append(Segment(plain(text), style + Style(meta={"action": action}) if action else style))
-    return Strip(segments, width)
+class _Inked(Widget):
+    """Turns lines into Textual's strips."""
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._paper, self._inks = self.rich_style, styles_of(self.app)
+        return super().render_lines(crop)
+
+    def strip(self, line: Line, width: int, backdrop: str = "") -> Strip:
+        base, segments = self._paper + self._inks[backdrop], []
+        for text, role, action in fit_line(line, width):
+            style = base + self._inks[role]
+            segments.append(Segment(text, style + _clickable(action) if action else style))
+        return Strip(segments, width)
 
 
-class Canvas(Widget):
+@cache
+def _clickable(action: str) -> Style:
+    return Style(meta={"action": action})
+
+
+class Canvas(_Inked):
     """Shows what a painter returns for its width and height."""
 
     _painter: Callable[[int, int], Sequence[Line]] | None = None
     _painted: tuple[Size, Sequence[Line]] | None = None
 
     def paint(self, painter: Callable[[int, int], Sequence[Line]]) -> None:
-        self._painter, self._painted = painter, None
-        self.refresh()
+        before, self._painter = self._painted, painter
+        self._painted = before and (before[0], painter(*before[0]))
+        if not before or self._painted != before:
+            self.refresh()
 
     def render_line(self, y: int) -> Strip:
         size = self.size
         if self._painted is None or self._painted[0] != size:
             self._painted = size, self._painter(*size) if self._painter else []
         lines = self._painted[1]
-        return _strip(self, lines[y] if y < len(lines) else [], size.width)
+        return self.strip(lines[y] if y < len(lines) else [], size.width)
 
     async def on_click(self, event: events.Click) -> None:
         if action := event.style.meta.get("action"):
@@ -86,7 +101,7 @@ class Sheet(Canvas):
         return len(self._lines(width))
 
 
-class Rows(ScrollView, can_focus=True, inherit_bindings=False):
+class Rows(_Inked, ScrollView, can_focus=True, inherit_bindings=False):
     """A list with a cursor that draws only the rows in view, so its length costs nothing."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -132,11 +147,15 @@ class Rows(ScrollView, can_focus=True, inherit_bindings=False):
         self.count, self._painter, self._heading, self._empty = count, painter, heading, empty
         self.virtual_size = Size(0, count + bool(heading))
         self._place(self.cursor if cursor is None else cursor)
+        self.refresh()
 
     def move_to(self, index: int) -> None:
-        before = self.cursor
+        before, top = self.cursor, self.scroll_offset.y
         self._place(index)
         if self.cursor != before:
+            for y in range(self.size.height if top == self.scroll_offset.y else 0):
+                if self._index_at(y) in (before, self.cursor):
+                    self.refresh(Region(0, y, self.size.width, 1))
             self._moved()
 
     def action_step(self, rows: int) -> None:
@@ -163,13 +182,13 @@ class Rows(ScrollView, can_focus=True, inherit_bindings=False):
         if index is None:
             line = [Span(self._empty, "muted")] if y == bool(self._heading) and not self.count else []
             line = self._heading(width - 2) if self._heading and y == 0 else line
-            return _strip(self, [Span(" "), *line], width)
+            return self.strip([Span(" "), *line], width)
         line = self._painter(index, width - 2)
         if index != self.cursor:
-            return _strip(self, [Span(" "), *line], width)
+            return self.strip([Span(" "), *line], width)
         if self.has_focus or self._menu:
-            return _strip(self, [Span("▌", "primary"), *line], width, "cursor")
-        return _strip(self, [Span("▌", "faint"), *line], width, "resting")
+            return self.strip([Span("▌", "primary"), *line], width, "cursor")
+        return self.strip([Span("▌", "faint"), *line], width, "resting")
 
     @property
     def _room(self) -> int:
@@ -189,4 +208,3 @@ class Rows(ScrollView, can_focus=True, inherit_bindings=False):
             shown = min(self.cursor, last)
             top = min(max(self.scroll_offset.y, shown - self._room + 1), shown, last - self._room + 1)
             self.scroll_to(y=max(top, 0), animate=False, force=True)
-        self.refresh()

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from mailsort.organize.editing.branches import Branches
-from mailsort.organize.editing.folders import EditError, named_afresh, split_at, with_homes
+from mailsort.organize.editing.folders import EditError, name_still_fits, named_afresh, split_at, with_homes
 from mailsort.organize.proposal import BINNED, STAYS, Proposal
 
 STEPS = 20
@@ -21,7 +21,9 @@ def fewer(proposal: Proposal, taken: Collection[str]) -> Proposal:
         raise EditError("No two new folders are left that you have not edited.")
     kept, gone = pair
     joined = with_homes(proposal, np.where(proposal.homes == gone, kept, proposal.homes))
-    return named_afresh(joined, [joined.folders.index(proposal.folders[kept])], taken)
+    label = joined.folders.index(proposal.folders[kept])
+    same = name_still_fits(len(proposal.rows(kept)), len(joined.rows(label)))
+    return joined if same else named_afresh(joined, [label], taken)
 
 
 def more(proposal: Proposal, taken: Collection[str]) -> Proposal:

@@ -12,6 +12,8 @@ from mailsort.naming.names import distinct_names
 from mailsort.organize.editing.branches import Branches
 from mailsort.organize.proposal import BINNED, STAYS, Folder, Proposal
 
+_MOSTLY = 0.7
+
 
 class EditError(MailsortError):
     """The edit cannot be made. Its message says why, in one sentence."""
@@ -75,8 +77,16 @@ def split_at(proposal: Proposal, label: int, node: int, taken: Collection[str]) 
     leaving: Mask = min(sides, key=lambda side: np.count_nonzero(side & (proposal.labels == label)))
     homes = proposal.homes + (leaving | (proposal.homes > label))
     folders = (*proposal.folders[: label + 1], Folder(""), *proposal.folders[label + 1 :])
-    unnamed = [label + 1] if folder.edited or folder.exists else [label, label + 1]
-    return named_afresh(replace(proposal, folders=folders, homes=homes), unnamed, taken)
+    parted = replace(proposal, folders=folders, homes=homes)
+    keeps_name = (
+        folder.edited or folder.exists or name_still_fits(len(parted.rows(label)), len(proposal.rows(label)))
+    )
+    return named_afresh(parted, [label + 1] if keeps_name else [label, label + 1], taken)
+
+
+def name_still_fits(part: int, whole: int) -> bool:
+    """A folder that gains or loses a small share of its mail is the same folder to the user."""
+    return part >= _MOSTLY * whole
 
 
 def named_afresh(proposal: Proposal, labels: Sequence[int], taken: Collection[str]) -> Proposal:

@@ -55,12 +55,11 @@ def ordered(survey: Survey, rows: Labels, order: Order) -> Labels:
     if order is Order.NEWEST or not len(rows):
         return rows[np.argsort(-survey.dates[rows], kind="stable")]
     if order is Order.DOUBTFUL:
-        return rows[np.lexsort((survey.typicality[rows], survey.confidence[rows]))]
-    middle = _middle(survey, rows)
+        return rows[np.lexsort((_coarse(survey.typicality[rows]), _coarse(survey.confidence[rows])))]
     closeness = np.where(
-        survey.leaves[rows] == UNASSIGNED, survey.typicality[rows], survey.places[rows] @ middle
+        survey.leaves == UNASSIGNED, survey.typicality, survey.places @ _middle(survey, rows)
     )
-    return rows[np.argsort(-closeness, kind="stable")]
+    return rows[np.argsort(_coarse(-closeness[rows]), kind="stable")]
 
 
 def likeness(proposal: Proposal, rows: Labels) -> list[float]:
@@ -122,6 +121,11 @@ def body_of(file: MailFile) -> str:
         if renamed := finder_for(Path(file.directory), list).by_name(f"{file.side}/{file.name}"):
             return read_text(f"{file.directory}/{renamed}")
     return "This message has been moved or deleted, or can no longer be read."
+
+
+def _coarse(values: Floats) -> Labels:
+    """Values from -1 to 1 in 16 bits, which numpy sorts in linear time."""
+    return (values * 32000).astype(np.int16)
 
 
 def _middle(survey: Survey, rows: Labels) -> Floats:

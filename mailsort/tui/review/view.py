@@ -120,10 +120,11 @@ class ReviewView(Page[Accepted | None]):
             set_titles(self._about, name)
             if short:
                 return
-        canvas = self._about if short else self._preview
-        body = self._body[1] if self._body[0] == row else ""
-        canvas.paint(lambda *size: [] if row is None else preview_lines(proposal, row, body, *size))
-        set_titles(canvas, "Message")
+        # The last message stays up while the next is read, which is calmer than a blank.
+        if row is None or row == self._body[0]:
+            canvas, body = self._about if short else self._preview, self._body[1]
+            canvas.paint(lambda *size: [] if row is None else preview_lines(proposal, row, body, *size))
+            set_titles(canvas, "Message")
 
     async def description(self) -> Description:
         """Of the selected folder."""
@@ -156,8 +157,7 @@ class ReviewView(Page[Accepted | None]):
 
     def _show_message(self) -> None:
         self.show_details()
-        if self.row is not None and self.row != self._body[0]:
-            self._read(self.row)
+        self._read()
 
     @task
     async def _describe(self) -> None:
@@ -168,6 +168,7 @@ class ReviewView(Page[Accepted | None]):
             self.show_details()
 
     @task
-    async def _read(self, row: int) -> None:
-        self._body = row, await asyncio.to_thread(insight.body_of, self.proposal.survey.files[row])
-        self.show_details()
+    async def _read(self) -> None:
+        if (row := self.row) is not None and row != self._body[0]:
+            self._body = row, await asyncio.to_thread(insight.body_of, self.proposal.survey.files[row])
+            self.show_details()
