@@ -151,7 +151,11 @@ class Tree:
             return account.syncer
         layout = account.layout
         marked = (syncer_by_marks(path, layout) for path in dict.fromkeys((self.path(folder), layout.inbox)))
-        return next(filter(None, marked), None) or syncer_by_names(file_names, layout)
+        return next(filter(None, marked), None) or self.syncer_by_names(folder, file_names)
+
+    def syncer_by_names(self, folder: str, file_names: Sequence[str]) -> Syncer | None:
+        """What has named these files of `folder`, which may be its only trace."""
+        return None if self.unsynced else syncer_by_names(file_names, self.account(folder).layout)
 
     def _holder(self, path: Path) -> Account:
         inboxes = [account for account in self.accounts if account.layout.inbox == path]

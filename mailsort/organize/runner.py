@@ -6,7 +6,7 @@ import os
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import partial
+from functools import cache, partial
 from sqlite3 import Connection
 from sqlite3 import Error as DatabaseError
 
@@ -74,6 +74,7 @@ class Runner:
     def __init__(self, tree: Tree, state: Connection, run: Run, outcome: Outcome) -> None:
         self._tree, self._state, self._run, self._outcome = tree, state, run, outcome
         self._finders: dict[str, Finder] = {}
+        self._syncer_of = cache(tree.syncer)
         self._filled: set[str] = set()
         self._waiting: list[Obstacle] = []
         self._was_quiet = run.kind == FILING
@@ -84,6 +85,7 @@ class Runner:
 
     def proceed(self, progress: Progress, *, resumed: bool) -> None:
         """Makes every move that is safe now. A folder that fails does not hold up the others."""
+        journal.stop_flushing(self._state)
         routes: dict[tuple[str, str], list[Batch]] = {}
         for batch in journal.pending_batches(self._state, self._run.id):
             routes.setdefault((batch.source, batch.target), []).append(batch)
@@ -113,7 +115,8 @@ class Runner:
             for batch in batches:
                 self._reconcile(batch, keep_rest=False, reason=GONE)
             return
-        syncer = tree.syncer(source, journal.read_columns(self._state, batches[0].id)[1])
+        files = journal.read_columns(self._state, batches[0].id)[1]
+        syncer = self._syncer_of(source) or tree.syncer_by_names(source, files)
         if obstacle := self._prepare(source, target, syncer):
             self._waiting.append(obstacle)
             return

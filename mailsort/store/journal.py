@@ -55,6 +55,12 @@ def add_batch(state: Connection, run: int, batch: Batch, columns: Columns) -> No
     _write_columns(state, cursor.lastrowid or 0, columns)
 
 
+def stop_flushing(state: Connection) -> None:
+    """For a run that is safely written. What a power cut loses of its progress, the folders still show."""
+    state.commit()
+    state.execute("PRAGMA synchronous = NORMAL")
+
+
 def settle(
     state: Connection, batch: Batch, columns: Columns, moved: Mapping[int, str], *, finished: bool
 ) -> None:
