@@ -6,6 +6,7 @@ import numpy as np
 
 from mailsort.arrays import UNASSIGNED, Labels, Sparse, dense
 from mailsort.features.counts import count_words
+from mailsort.filing.calibration import concatenated
 from mailsort.filing.decision import Decision, Example
 from mailsort.filing.examples import NOWHERE
 from mailsort.filing.lessons import Lessons, Precedent, to_follow, to_heed
@@ -16,6 +17,8 @@ from mailsort.reading.message import Message
 
 _BLOCK = 500
 _UNLIKE = 0.3
+_FAINT = 0.1
+"""Products below this are noise, as when the model knows none of a message's words."""
 _SUBJECT_LENGTH = 60
 
 
@@ -25,31 +28,35 @@ class Classifier:
         self.model = model.extended(newer)
         self._lessons, self._reasons = Lessons(moved), Reasons(self.model)
 
-    def decide(self, messages: Sequence[Message], precision: float) -> list[Decision]:
-        """The decision on a message does not depend on those that come with it."""
-        threshold = self.model.judge.threshold(precision)
-        blocks = (messages[start : start + _BLOCK] for start in range(0, len(messages), _BLOCK))
-        return [decision for block in blocks for decision in self._decide(block, threshold)]
-
-    def _decide(self, messages: Sequence[Message], threshold: float) -> list[Decision]:
-        counts = count_words(messages, keep_footers=True)[1]
-        vectors, traits = self.model.vectors(counts), traits_of(messages)
-        labels, confidences = self.model.verdicts(vectors, traits)
-        reasons = self._reasons.given(messages, counts, vectors, traits, labels)
-        precedents = self._precedents(messages, vectors, traits)
+    def decide(
+        self, messages: Sequence[Message], precision: float, lately: Sequence[float] = ()
+    ) -> list[Decision]:
+        """`lately` are the confidences of the decisions before these."""
+        if not messages:
+            return []
+        blocks, reasons, precedents = [], [], []
+        for start in range(0, len(messages), _BLOCK):
+            block = messages[start : start + _BLOCK]
+            counts = count_words(block, keep_footers=True)[1]
+            vectors, traits = self.model.vectors(counts), traits_of(block)
+            blocks.append(self.model.verdicts(vectors, traits))
+            reasons += self._reasons.given(block, counts, vectors, traits, blocks[-1].labels)
+            precedents += self._precedents(block, vectors, traits)
+        verdicts = concatenated(blocks)
+        thresholds = self.model.judge.thresholds(precision, verdicts, lately)
         decisions = []
         for row, message in enumerate(messages):
-            folder, confidence = self.model.folders[labels[row]], float(confidences[row])
-            learned = _as_learned(folder, confidence, threshold, reasons[row])
-            decisions.append(self._as_taught(message, precedents[row], folder, learned) or learned)
+            folder = self.model.folders[verdicts.labels[row]]
+            learned = _as_learned(folder, float(verdicts.confidences[row]), thresholds[row], reasons[row])
+            decisions.append(self._as_taught(message, precedents[row], learned) or learned)
         return decisions
 
-    def _as_taught(
-        self, message: Message, precedents: list[Precedent], likeliest: str | None, learned: Decision
-    ) -> Decision | None:
+    def _as_taught(self, message: Message, precedents: list[Precedent], learned: Decision) -> Decision | None:
         if lesson := self._lessons.in_thread(message):
             return Decision(lesson.folder, f"{_recalled(lesson)}, and this is the same thread.")
-        if (lesson := to_follow(message, precedents, likeliest)) and lesson.folder != learned.folder:
+        if (lesson := to_follow(message, precedents)) and not (
+            lesson.folder and lesson.folder == learned.folder
+        ):
             return Decision(lesson.folder, f"{_recalled(lesson)}, and this is like it, from the same sender.")
         if learned.folder and (lesson := to_heed(precedents, learned.folder)):
             reason = f"It would fit {learned.folder}. But {_recalled(lesson, 'you')}, from the same sender."
@@ -65,24 +72,23 @@ class Classifier:
             return [[] for _ in messages]
         columns = {key: column for column, key in enumerate(taught)}
         products = dense(vectors @ self.model.vectors(count_words(taught.values(), keep_footers=True)[1]).T)
-        labels, likeness = self.model.witnesses.neighbours(vectors)
+        labels, likeness, _ = self.model.witnesses.neighbours(vectors)
         pasts = self.model.witnesses.history.latest(traits, KINDS.index("sender"))
         numbers = {folder: number for number, folder in enumerate(self.model.folders)}
 
         def precedent(row: int, lesson: Example) -> Precedent:
             label = numbers.get(lesson.folder, UNASSIGNED)
-            rival = likeness[row].max(initial=1e-6, where=(labels[row] != label) & (labels[row] != NOWHERE))
+            rival = likeness[row].max(initial=0, where=(labels[row] != label) & (labels[row] != NOWHERE))
             unopposed = np.isin(pasts[row], (label, NOWHERE, UNASSIGNED)).all()
-            return Precedent(lesson, products[row, columns[lesson.message.key]] / rival, bool(unopposed))
+            nearness = (products[row, columns[lesson.message.key]] + _FAINT) / (rival + _FAINT)
+            return Precedent(lesson, nearness, bool(unopposed))
 
         return [[precedent(row, lesson) for lesson in lessons] for row, lessons in enumerate(related)]
 
 
 def _as_learned(folder: str | None, confidence: float, threshold: float, evidence: str) -> Decision:
-    if confidence < _UNLIKE:
-        return Decision(None, "It is unlike the mail in every folder.", confidence)
-    if folder is None:
-        return Decision(None, "It is most like the mail that you have left unfiled.", confidence)
+    if folder is None or confidence < _UNLIKE:
+        return Decision(None, "It is not much like the mail in any folder.", confidence)
     if confidence < threshold:
         odds = f"{int(100 * confidence)}% likely, and filing needs {int(np.ceil(100 * threshold))}%"
         return Decision(None, f"It might belong in {folder}, but that is only {odds}.", confidence)

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array, csr_matrix, hstack
 from sparse_dot_topn import sp_matmul_topn
 
-from mailsort.arrays import Floats, Labels, Mask, Sparse, cluster_sizes, membership, ratio
+from mailsort.arrays import Floats, Labels, Mask, Sparse, cluster_sizes, membership
 from mailsort.filing.examples import Examples
 from mailsort.filing.svm import Planes, fit_planes
 from mailsort.filing.traits import KINDS, MEMORY, History
@@ -18,6 +18,8 @@ NEIGHBOURS = 20
 INDEXED_TERMS = 60
 FADING = 0.75
 """How much the say of a message shrinks with each later one that has the same trait."""
+SETTLING = {"list": 2, "robot": 4}
+"""After so many messages in one folder and none elsewhere, the words of the next hardly matter."""
 _RECENT = 150
 _DOUBT = 0.5
 _OLDEST_SAY = 0.25
@@ -27,17 +29,16 @@ _HALF_LIFE = 0.25
 SIGNS = (
     "base",
     "score",
-    "high score",
     "low score",
-    "lead",
     "nearest",
-    "nearest lead",
     "neighbours",
     "recent share",
     "size",
     "trend",
-    *(f"{kind} {side}" for kind in KINDS for side in ("for", "against", "unanimous")),
+    "few folders",
+    *(f"{kind} {side}" for kind in KINDS for side in ("for", "against", "streak")),
     "new list",
+    "settled",
 )
 
 
@@ -50,6 +51,15 @@ class Case(NamedTuple):
     """False where there are too few classes to fill the row."""
 
 
+class Neighbours(NamedTuple):
+    """Messages x NEIGHBOURS: the most similar examples."""
+
+    labels: Labels
+    likeness: Floats
+    ages: Labels
+    """How many examples are newer."""
+
+
 @dataclass(frozen=True)
 class Witnesses:
     """Three views of the examples: as classes of words, as single neighbours, and as a history."""
@@ -59,23 +69,22 @@ class Witnesses:
     """Columns x examples, holding the heaviest terms of each."""
     history: History
 
-    def extended(self, labels: Labels, examples: Examples) -> "Witnesses":
-        """With new `labels` for the old examples, and newer ones. Only the planes wait for a training."""
-        history = History(
-            np.concatenate([self.history.traits, examples.traits]),
-            np.concatenate([labels, examples.labels]),
-        )
+    def extended(self, examples: Examples, then: Labels, now: Labels) -> "Witnesses":
+        """With newer examples, of which those at `now` replace the old at `then`. The planes stay."""
+        traits = np.concatenate([self.history.traits, examples.traits])
+        labels = np.concatenate([self.history.labels, examples.labels])
+        traits[then], labels[then] = 0, examples.labels[now]
         index = csr_array(hstack([self.index, index_of(examples.vectors)], format="csr"))
-        return Witnesses(self.planes, index, history)
+        return Witnesses(self.planes, index, History(traits, labels))
 
     def hear(self, vectors: Sparse, traits: Labels) -> Case:
         scores = self.planes.scores(vectors)
         classes = scores.shape[1]
-        labels, likeness = self.neighbours(vectors)
+        labels, likeness, ages = self.neighbours(vectors)
         nearest = np.zeros(scores.shape, np.float32)
         np.maximum.at(nearest, (np.arange(len(labels))[:, None], labels), likeness)
-        votes = _tally(labels, likeness**3, classes)
-        votes = ratio(votes, votes.sum(axis=1, keepdims=True))
+        votes = _tally(labels, likeness**3 * (0.1 + np.exp(-ages / _RECENT)), classes)
+        votes /= votes.sum(axis=1, keepdims=True) + 0.01
         says = FADING ** np.arange(MEMORY)
         pasts = [self.history.latest(traits, kind) for kind in range(len(KINDS))]
         promise = scores + votes / 2 + sum(_tally(past, says, classes) for past in pasts) / 16
@@ -88,32 +97,33 @@ class Witnesses:
         signs = [
             np.ones(candidates.shape),
             of(scores),
-            np.maximum(of(scores), 0),
             np.minimum(of(scores) + 0.5, 0),
-            of(_lead(scores, -1)),
             of(nearest),
-            of(_lead(nearest, 0)),
             of(votes),
             np.sqrt(recent / recent.sum())[candidates],
-            1 / np.sqrt(sizes + 1)[candidates],
+            np.log1p(sizes)[candidates] / 4,
             np.log((recent + 0.5) / (sizes * recent.sum() / sizes.sum() + 0.5))[candidates] / 2,
+            np.full(candidates.shape, 1 / np.count_nonzero(sizes)),
         ]
-        for past in pasts:
+        settled = np.zeros(candidates.shape, bool)
+        for kind, past in zip(KINDS, pasts, strict=True):
             agrees, known = past[:, None] == candidates[:, :, None], (past >= 0)[:, None]
             total = known @ says + _DOUBT
             streak = np.cumprod(agrees, axis=2).sum(axis=2)
             signs += [agrees @ says / total, (known & ~agrees) @ says / total, np.sqrt(streak / MEMORY)]
+            if kind in SETTLING:
+                settled |= (streak >= SETTLING[kind]) & (streak == known.sum(axis=2))
         by_list = KINDS.index("list")
         signs.append(signs[0] * ((traits[:, by_list] != 0) & (pasts[by_list][:, 0] < 0))[:, None])
+        signs.append(settled)
         return Case(candidates, np.stack(signs, axis=2, dtype=np.float32), sizes[candidates] > 0)
 
-    def neighbours(self, vectors: Sparse) -> tuple[Labels, Floats]:
-        """Messages x NEIGHBOURS: the labels of the most similar examples, and their cosines."""
+    def neighbours(self, vectors: Sparse) -> Neighbours:
         found = _largest_products(heaviest(vectors), self.index, NEIGHBOURS)
         filled = np.arange(NEIGHBOURS) < np.diff(found.indptr)[:, None]
-        labels, likeness = np.zeros(filled.shape, np.int32), np.zeros(filled.shape, np.float32)
-        labels[filled], likeness[filled] = self.history.labels[found.indices], found.data
-        return labels, likeness
+        rows, likeness = np.zeros(filled.shape, np.int32), np.zeros(filled.shape, np.float32)
+        rows[filled], likeness[filled] = found.indices, found.data
+        return Neighbours(self.history.labels[rows], likeness, len(self.history.labels) - 1 - rows)
 
     @cached_property
     def _sizes(self) -> tuple[Floats, Floats]:
@@ -149,9 +159,3 @@ def _tally(labels: Labels, weights: Floats, classes: int) -> Floats:
     table = np.zeros((len(labels), classes + 1), np.float32)  # UNASSIGNED lands in the last column.
     np.add.at(table, (np.arange(len(labels))[:, None], labels), weights.astype(np.float32))
     return table[:, :-1]
-
-
-def _lead(table: Floats, floor: float) -> Floats:
-    """How far each class is ahead of the best other one."""
-    top = np.sort(np.pad(table, ((0, 0), (1, 0)), constant_values=floor), axis=1)[:, -2:]
-    return np.asarray(table - np.where(table == top[:, 1:], top[:, :1], top[:, 1:]))

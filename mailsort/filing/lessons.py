@@ -52,12 +52,12 @@ class Lessons:
         return found[:_PER_SENDER] if message.sender else []
 
 
-def to_follow(message: Message, precedents: Sequence[Precedent], proposed: str | None) -> Example | None:
+def to_follow(message: Message, precedents: Sequence[Precedent]) -> Example | None:
     """The newest lesson about mail like this, if it settles where that goes."""
     for lesson, nearness, unopposed in precedents:
         if nearness >= AS_NEAR and _likeness(message, lesson.message) >= ALIKE:
-            corrects = proposed is not None and lesson.former == proposed
-            return lesson if corrects or unopposed else None
+            # Filing a message from the inbox overrules nothing, so it needs the sender's record behind it.
+            return lesson if lesson.former or unopposed else None
     return None
 
 

@@ -9,10 +9,10 @@ from mailsort.arrays import Labels, Mask, Sparse
 from mailsort.features.counts import Counts, count_words
 from mailsort.features.lexicon import Lexicon, learn_lexicon
 from mailsort.features.threads import find_threads
-from mailsort.filing.calibration import Judge, Verdicts, calibrate
+from mailsort.filing.calibration import Judge, Verdicts, calibrate, untried_judge
 from mailsort.filing.decision import Example, Standing
 from mailsort.filing.evidence import Witnesses, call_witnesses
-from mailsort.filing.examples import NOWHERE, Examples, choose_examples
+from mailsort.filing.examples import Examples, choose_examples
 from mailsort.filing.traits import hash_of, traits_of
 from mailsort.filing.trials import trials_in_time, trials_of_strangers
 from mailsort.progress import Progress, silently
@@ -48,11 +48,9 @@ class Model:
             return self
         counts = count_words((example.message for example in newer), keep_footers=True)[1]
         examples, keys = _examples(newer, self.folders, self.vectors(counts)), _keys(newer)
-        labels = self.witnesses.history.labels.copy()
         _, then, now = np.intersect1d(self.keys, keys, return_indices=True)
-        labels[then] = examples.labels[now]
         return replace(
-            self, witnesses=self.witnesses.extended(labels, examples), keys=np.append(self.keys, keys)
+            self, witnesses=self.witnesses.extended(examples, then, now), keys=np.append(self.keys, keys)
         )
 
 
@@ -67,7 +65,9 @@ def train(known: Sequence[Example], progress: Progress = silently) -> Model:
     kept = _without_backlog(examples, np.array([example.presumed for example in known]), classes)
     examples = examples.take(kept)
     progress("Testing what was learned", 0, 0)
-    judge = calibrate(list(trials_in_time(examples, classes)), list(trials_of_strangers(examples, classes)))
+    judge = calibrate(
+        list(trials_in_time(examples, classes)), list(trials_of_strangers(examples, classes)), classes
+    )
     return Model(folders, lexicon, call_witnesses(examples, classes), judge, _keys(known)[kept])
 
 
@@ -79,8 +79,8 @@ def _without_backlog(examples: Examples, presumed: Mask, classes: int) -> Labels
         case = call_witnesses(examples.take(np.flatnonzero(kept)), classes).hear(
             unfiled.vectors, unfiled.traits
         )
-        verdicts = calibrate([], []).verdicts(case)
-        kept[presumed] = (verdicts.labels == NOWHERE) | (verdicts.confidences < _LIKELY)
+        verdicts = untried_judge(classes).verdicts(case)
+        kept[presumed] = verdicts.confidences < _LIKELY
     return np.flatnonzero(kept)
 
 

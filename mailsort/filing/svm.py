@@ -4,7 +4,7 @@ import warnings
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array
 
 from mailsort.arrays import Floats, Labels, Sparse, dense
 
@@ -28,9 +28,10 @@ def fit_planes(vectors: Sparse, labels: Labels, weights: Floats, classes: int) -
     from sklearn.svm import LinearSVC
 
     # A blank message that belongs nowhere keeps the largest class from claiming whatever is unfamiliar.
-    used = np.unique(vectors.indices) if vectors.nnz else np.zeros(1, np.int32)
-    rows = csr_array(vstack([vectors[:, used], csr_array((1, len(used)))]))
-    rows.indices, rows.indptr = rows.indices.astype(np.int32), rows.indptr.astype(np.int32)
+    used = np.unique(vectors.indices)
+    known = vectors[:, used]
+    parts = known.data, known.indices.astype(np.int32), np.append(known.indptr, known.nnz).astype(np.int32)
+    rows = csr_array(parts, shape=(len(labels) + 1, max(1, len(used))))
     machine = LinearSVC(C=COST, dual=True, tol=0.1, max_iter=50, random_state=0)
     with warnings.catch_warnings(action="ignore"):  # A fit that has not quite converged ranks as well.
         machine.fit(rows, np.append(labels, -1), np.append(weights, 1 + _BLANK_SHARE * len(labels)))

@@ -1,6 +1,5 @@
 """What a message has in common with earlier ones apart from its words: thread, subject, people and list."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,11 +11,9 @@ from mailsort.arrays import UNASSIGNED, Labels
 from mailsort.features.subjects import topic_of
 from mailsort.reading.message import Message
 
-KINDS = ("thread", "subject", "series", "people", "sender", "recipients", "list", "domain")
+KINDS = ("thread", "subject", "sender", "recipients", "list", "robot", "domain")
 MEMORY = 16
 """How many of the latest messages with a trait have a say."""
-_DIGITS = re.compile(r"\d+")
-_SERIES_WORDS = 2
 
 
 def traits_of(messages: Sequence[Message]) -> Labels:
@@ -31,15 +28,13 @@ def thread_of(message: Message) -> str:
 
 def _traits(message: Message) -> tuple[str, ...]:
     sender, topic = message.sender, topic_of(message.subject)[0].lower()
-    opening = " ".join(_DIGITS.sub("", topic).split()[:_SERIES_WORDS])
     return (
         thread_of(message),
         topic,
-        sender and f"{sender} {opening}",
-        sender and " ".join(sorted({sender, *message.recipients})),
         sender,
         " ".join(sorted(message.recipients)),
         message.list_id,
+        sender if message.automated and not message.list_id else "",
         sender.rpartition("@")[2],
     )
 

@@ -87,16 +87,17 @@ def _model_of(
 
 def _fits(model: "Model", names: list[str], corpus: Corpus, precision: float) -> tuple[Labels, Floats]:
     """A thread goes where its surest message does."""
+    from mailsort.filing.calibration import concatenated
     from mailsort.filing.traits import traits_of
 
     rows = np.arange(len(corpus.messages))
-    verdicts = [
+    blocks = [
         model.verdicts(model.vectors(corpus.counts.take(rows[block])), traits_of(corpus.messages[block]))
         for block in row_blocks(len(rows))
     ]
-    classes, confidence = map(np.concatenate, zip(*verdicts, strict=True))
+    classes, confidence, _ = verdicts = concatenated(blocks)
     labels = relabel(classes, np.array([names.index(f) if f in names else UNASSIGNED for f in model.folders]))
-    confidence[(labels == UNASSIGNED) | (confidence < model.judge.threshold(precision))] = 0
+    confidence[(labels == UNASSIGNED) | (confidence < model.judge.thresholds(precision, verdicts))] = 0
     order = np.lexsort((confidence, corpus.threads))
     surest = order[np.flatnonzero(np.diff(corpus.threads[order], append=-1))][corpus.threads]
     return np.where(confidence[surest] > 0, labels[surest], UNASSIGNED), confidence[surest]

@@ -28,6 +28,11 @@ def decision_on(state: Connection, key: str) -> Decision | None:
     return Decision(*row) if row else None
 
 
+def latest_confidences(state: Connection, count: int) -> list[float]:
+    query = "SELECT confidence FROM decisions ORDER BY time DESC LIMIT ?"
+    return [confidence for (confidence,) in state.execute(query, (count,))]
+
+
 def add_correspondents(state: Connection, addresses: Iterable[str]) -> None:
     state.executemany("INSERT OR IGNORE INTO correspondents VALUES (?)", zip(addresses))
 

@@ -8,11 +8,12 @@ from mailsort.filing.rules import Rules, subject_of
 from mailsort.maildir.files import MailFile
 from mailsort.organize.filing.account import Account
 from mailsort.reading.message import Message
-from mailsort.store.decisions import is_correspondent
+from mailsort.store.decisions import is_correspondent, latest_confidences
 
 if TYPE_CHECKING:
     from mailsort.filing.classifier import Classifier
 
+_LATELY = 300
 _NOTHING_LEARNED = Decision(None, "No folder has mail to compare it with.", 0)
 
 
@@ -26,7 +27,9 @@ def decide(
     account: Account, classifier: "Classifier | None", mail: Sequence[tuple[MailFile, Message]]
 ) -> list[Ruling]:
     config, messages = account.mailbox.config, [message for _, message in mail]
-    learned = classifier.decide(messages, config.precision) if classifier else [_NOTHING_LEARNED] * len(mail)
+    learned = [_NOTHING_LEARNED] * len(mail)
+    if classifier:
+        learned = classifier.decide(messages, config.precision, latest_confidences(account.state, _LATELY))
     rules, destinations = Rules(config.rules), account.destinations()
     rulings = []
     for (file, message), guess in zip(mail, learned, strict=True):

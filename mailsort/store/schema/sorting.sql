@@ -70,6 +70,7 @@ CREATE TABLE decisions (
     confidence REAL NOT NULL,
     reason TEXT NOT NULL
 ) WITHOUT ROWID;
+CREATE INDEX decisions_by_time ON decisions (time);
 
 -- People the user has written to.
 CREATE TABLE correspondents (address TEXT PRIMARY KEY) WITHOUT ROWID;
