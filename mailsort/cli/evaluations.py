@@ -14,7 +14,7 @@ from mailsort.organize.evaluation.recovery import Recovery, Unanimity
 from mailsort.text import counted
 
 FEW = 200
-"""Messages. With fewer, one of them more or less changes a figure by a percent."""
+"""With fewer messages, a single one changes the figures for filing by over a percent."""
 _WIDEST = 100
 
 
@@ -61,13 +61,13 @@ def _show_clustering(found: Recovery) -> None:
         return
     _paragraph(
         f"With the folders hidden, `reorganize` would make {counted(found.folders, 'folder')} and file "
-        f"{_share(1 - measures.loss)} of this mail. Of that, {_share(1 - measures.misfiled)} would be in a "
-        "folder whose mail comes chiefly from the same folder as it does."
+        f"{_share(1 - measures.loss)} of this mail. Of the filed mail, {_share(1 - measures.misfiled)} "
+        "would be in a new folder that is chiefly made of its old one."
     )
     for name, figure, meaning in (
         ("loss", f"{measures.loss:.1%}", "of the mail is not filed"),
         ("misfiled", f"{measures.misfiled:.1%}", "of the filed mail is among another folder's"),
-        ("error", f"{measures.error:.1%}", "is wrong, if splitting a folder is wrong too"),
+        ("error", f"{measures.error:.1%}", "of it is wrong, if splitting a folder is wrong too"),
         ("F", f"{measures.f:.3f}", "BCubed, up to 1: mixing, splitting and the bin all cost"),
         ("NMI", f"{measures.nmi:.3f}", "up to 1: how much the new folders tell of the old"),
     ):
@@ -88,7 +88,7 @@ def _show_model(vote: Unanimity) -> None:
     say(f"  {'':<28}{'loss':>7}{'error':>8}")
     names = ("predicted, general form", "predicted, equal covariance", "observed")
     for name, (loss, error) in zip(names, vote.outcomes, strict=True):
-        say(f"  {name:<28}{loss:>7.1%}{_percent(error if loss < 1 else None, 1):>8}")
+        say(f"  {name:<28}{loss:>7.1%}{f'{error:.1%}' if loss < 1 else '-':>8}")
     say()
 
 
@@ -111,11 +111,11 @@ def _show_folders(evaluation: Evaluation) -> None:
     titles = ("messages", "together", "arrived", "coverage", "precision")
     _row(titles if evaluation.filing else titles[:2], "folder")
     for name, size in sorted(evaluation.folders.items(), key=lambda folder: -folder[1]):
-        cells = [f"{size:,}", _percent(evaluation.clustering.together[name])]
+        cells = [f"{size:,}", _share(evaluation.clustering.together[name])]
         if evaluation.filing:
             score = evaluation.filing.folders[name]
             coverage = score.coverage if score.arrived else None
-            cells += [f"{score.arrived:,}", _percent(coverage), _percent(score.precision)]
+            cells += [f"{score.arrived:,}", _share(coverage), _share(score.precision)]
         _row(tuple(cells), name)
     say()
 
@@ -132,10 +132,8 @@ def _paragraph(text: str, indent: str = "  ") -> None:
     say()
 
 
-def _share(share: float) -> str:
+def _share(share: float | None) -> str:
     """Never rounded to all or nothing."""
+    if share is None:
+        return "-"
     return f"{min(max(share, 0.01), 0.99) if 0 < share < 1 else share:.0%}"
-
-
-def _percent(share: float | None, digits: int = 0) -> str:
-    return "-" if share is None else f"{share:.{digits}%}" if digits else _share(share)

@@ -1,15 +1,15 @@
 """From clusters to the groups that are worth a folder, message by message."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from mailsort.arrays import UNASSIGNED, Floats, Labels, Mask, cluster_count, cluster_sizes, relabel
-from mailsort.clustering.grouping import grow_tree
+from mailsort.clustering.grouping import Grouping, grow_tree
 from mailsort.clustering.hierarchy import Tree
 from mailsort.clustering.kmeans import centroids
 from mailsort.features.corpus import Corpus
-from mailsort.organize.methods import MIN_MESSAGES, group_mail
+from mailsort.organize.methods import MIN_MESSAGES, Grouped, group_mail
 from mailsort.organize.settings import Settings
 from mailsort.progress import Progress
 
@@ -33,6 +33,8 @@ class Groups:
     threshold: float = 0
     votes: dict[str, Labels] = field(default_factory=dict)
     terms: dict[int, int] = field(default_factory=dict)
+    clusters: Grouped | None = None
+    """All that the method found, whether worth a folder or not."""
 
 
 def find_groups(
@@ -49,13 +51,15 @@ def find_groups(
     grouping, units = grouped.grouping, grouped.units
 
     k = cluster_count(grouping.labels)
+    if insisting and not settings.uses_parts:
+        _spare_every_cluster(grouping)
     sure = (grouping.confidence[units] >= grouping.threshold) | (settings.loss is not None)
     filed = np.where(sure & movable[rows], grouping.labels[units], UNASSIGNED)
     sizes, arrivals = cluster_sizes(filed, k), cluster_sizes(filed[new[rows]], k)
     everything = insisting or settings.loss == 0
     worthwhile = sizes > 0 if everything else arrivals >= np.maximum(MIN_FOLDER, MIN_NEW_SHARE * sizes)
     if not worthwhile.any():
-        return nothing
+        return replace(nothing, clusters=grouped)
     targets = np.where(worthwhile, np.argsort(np.argsort(-sizes * worthwhile, kind="stable")), UNASSIGNED)
     if settings.loss == 0 and settings.method != "monothetic":
         grouping.labels[grouping.labels == UNASSIGNED] = sizes.argmax()
@@ -78,4 +82,14 @@ def find_groups(
         threshold=grouping.threshold,
         votes={member: relabel(unit_of, votes) for member, votes in grouping.votes.items()},
         terms={int(targets[cluster]): term for cluster, term in grouped.terms.items()},
+        clusters=grouped,
     )
+
+
+def _spare_every_cluster(grouping: Grouping) -> None:
+    """The user asked for so many folders, so a cluster that is all doubt keeps its better half."""
+    for cluster in range(cluster_count(grouping.labels)):
+        rows = np.flatnonzero(grouping.labels == cluster)
+        if not (grouping.confidence[rows] >= grouping.threshold).any():
+            better = rows[np.argsort(grouping.confidence[rows], kind="stable")[len(rows) // 2 :]]
+            grouping.confidence[better] = grouping.threshold + TIE_BREAK

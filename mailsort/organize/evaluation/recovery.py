@@ -1,7 +1,5 @@
 """How well `reorganize` finds known folders again."""
 
-from collections.abc import Mapping
-
 import msgspec
 import numpy as np
 
@@ -12,6 +10,7 @@ from mailsort.clustering.model import Comparison, compare
 from mailsort.features.corpus import Corpus
 from mailsort.organize.evaluation.pool import Pool
 from mailsort.organize.groups import find_groups
+from mailsort.organize.methods import Grouped
 from mailsort.organize.settings import Settings
 from mailsort.progress import Progress, silently
 
@@ -28,7 +27,7 @@ class Recovery(msgspec.Struct, frozen=True):
     folders: int
     measures: Measures
     curve: list[Measures]
-    """The same folders, as ever more of the least certain mail goes to the bin."""
+    """The same clusters, as ever more of the least certain mail goes to the bin."""
     together: dict[str, float]
     """For each known folder, the share of its mail in the new folder that got most of it."""
     unanimity: Unanimity | None
@@ -37,27 +36,29 @@ class Recovery(msgspec.Struct, frozen=True):
 
 def recover(pool: Pool, corpus: Corpus, settings: Settings, progress: Progress = silently) -> Recovery:
     """Clusters the pool's corpus as if it lay in one folder, read and unflagged, and scores the result."""
-    truth = pool.truth
-    everything = np.ones(len(truth), bool)
+    truth, everything = pool.truth, np.ones(len(pool.messages), bool)
     groups = find_groups(corpus, everything, everything, everything, settings, progress)
-    ballot = Ballot(groups.labels, np.where(groups.labels == UNASSIGNED, 0, groups.confidence))
-    threshold = groups.threshold if settings.loss is None else threshold_for(settings.loss, ballot.confidence)
-    labels = np.where(ballot.confidence < threshold, UNASSIGNED, ballot.labels)
+    confidence = np.where(groups.labels == UNASSIGNED, 0, groups.confidence)
+    threshold = groups.threshold if settings.loss is None else threshold_for(settings.loss, confidence)
+    labels = np.where(confidence < threshold, UNASSIGNED, groups.labels)
     together = contingency(truth, labels).max(axis=1, initial=0) / cluster_sizes(truth)
     return Recovery(
         folders=int(np.count_nonzero(cluster_sizes(labels))),
         measures=measure(truth, labels),
-        curve=[point for point in dict.fromkeys(loss_curve(truth, ballot)) if point.loss < 1],
+        curve=_curve(groups.clusters, truth) if groups.clusters else [],
         together=dict(zip(pool.folders, together.tolist(), strict=True)),
-        unanimity=_unanimity(groups.votes, truth),
+        unanimity=_unanimity(groups.clusters, truth) if groups.clusters else None,
     )
 
 
-def _unanimity(votes: Mapping[str, Labels], truth: Labels) -> Unanimity | None:
-    if len(votes) < 2:
-        return None
+def _curve(clusters: Grouped, truth: Labels) -> list[Measures]:
+    ballot = Ballot(clusters.grouping.labels[clusters.units], clusters.grouping.confidence[clusters.units])
+    return [point for point in dict.fromkeys(loss_curve(truth, ballot)) if point.loss < 1]
+
+
+def _unanimity(clusters: Grouped, truth: Labels) -> Unanimity | None:
+    labels = np.stack(list(clusters.grouping.votes.values()))[:, clusters.units]
     # A mailing list is a folder without a vote: it shows as a member that votes alone.
-    labels = np.stack(list(votes.values()))
     voted_on = ((labels != UNASSIGNED).sum(axis=0) > 1) & (truth != UNASSIGNED)
     if np.count_nonzero(voted_on) < 2:
         return None
