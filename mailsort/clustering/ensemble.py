@@ -11,9 +11,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mailsort.arrays import Floats, Labels, Sparse, cluster_count, membership, relabel, row_blocks
+from mailsort.arrays import (
+    Floats,
+    Labels,
+    Sparse,
+    cluster_count,
+    cluster_sizes,
+    membership,
+    relabel,
+    row_blocks,
+)
 from mailsort.clustering.certainty import THRESHOLD, Jury, Voter
 from mailsort.clustering.grouping import Grouping
+from mailsort.clustering.kmeans import kmeans
 from mailsort.clustering.members import EVEN, NATURAL, UNEVEN, Family, Members
 from mailsort.clustering.metamapping import map_by_overlap
 from mailsort.clustering.refinement import certain, refine
@@ -71,6 +81,7 @@ def metacluster(documents: Documents, wanted: Wanted, seed: int, progress: Progr
     with ThreadPoolExecutor(THREADS) as pool:
         found = _breed(members, wanted, seed, pool, progress)
         labels = _consensus(space, found.children, sizes, found.best)
+        labels = _split_largest(space, labels, wanted.fewest, seed) if wanted.exact else labels
         jury = Jury(space, labels, found.fine, list(found.voters.values()), sizes, found.best.blend)
         votes = np.stack(
             [_in_terms_of(labels, voter.labels, sizes) for voter in found.voters.values()], axis=1
@@ -126,6 +137,19 @@ def _consensus(space: Space, members: Sequence[Labels], sizes: Floats, family: F
     k = cluster_count(mapped.ravel())
     beliefs = np.mean([membership(labels, k).toarray().T for labels in mapped], axis=0)
     return refine(space, beliefs, family.blend, 2)
+
+
+def _split_largest(space: Space, labels: Labels, k: int, seed: int) -> Labels:
+    """Makes up for clusters that died out, as far as the documents differ at all."""
+    for _ in range(k - cluster_count(labels)):
+        for cluster in np.argsort(-cluster_sizes(labels), kind="stable"):
+            rows = np.flatnonzero(labels == cluster)
+            if len(half := rows[kmeans(space.topics[rows], 2, seed).labels == 1]) not in (0, len(rows)):
+                labels[half] = cluster_count(labels)
+                break
+        else:
+            break
+    return labels
 
 
 def _in_terms_of(labels: Labels, member: Labels, sizes: Floats) -> Labels:

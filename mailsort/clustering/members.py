@@ -11,7 +11,7 @@ from mailsort.arrays import (
     Floats,
     Labels,
     cluster_count,
-    dense,
+    cluster_sizes,
     membership,
     normalise_rows,
     ratio,
@@ -91,11 +91,11 @@ class Members:
         return {one: float(np.exp(SHARPNESS * min(lead(one, other) for other in leaks))) for one in leaks}
 
     def leak(self, labels: Labels) -> float:
-        """The mean share of a cluster's links that lead out of it, over the share that chance would give."""
-        members = membership(labels)
-        links = dense(members @ self.space.links @ members.T)
-        totals = links.sum(axis=1)
-        return float(ratio(1 - ratio(links.diagonal(), totals), 1 - ratio(totals, totals.sum())).mean())
+        """The mean over the clusters."""
+        totals = membership(labels) @ self.space.links.sum(axis=1)
+        # One-offs have weak links, and a family that gathers them into clusters is not the worse for it.
+        strength = ratio(totals / cluster_sizes(labels), totals.sum() / len(labels))
+        return float(np.average(self.space.leaks(labels), weights=np.minimum(1, 2 * strength) ** 2 + 1e-9))
 
     def _clusters(self, fine: Labels, family: Family) -> merging.Clusters:
         return merging.Clusters(self.space, fine, self.sizes**family.size_power, self.people)

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array, csr_matrix, eye_array
 from sparse_dot_topn import sp_matmul_topn
 
-from mailsort.arrays import Floats, Labels, Sparse, column_counts, dense, normalise_rows
+from mailsort.arrays import Floats, Labels, Sparse, column_counts, dense, membership, normalise_rows, ratio
 
 SAMPLE = 12_000
 """More documents than this add little to a space, and are only viewed through it."""
@@ -52,6 +52,14 @@ class Space(Views):
     @cached_property
     def scatter(self) -> Floats:
         return self.topics.T @ self.topics
+
+    def leaks(self, labels: Labels) -> Floats:
+        """The share of each cluster's links that lead out of it, over the share that chance would give."""
+        members = membership(labels)
+        links = dense(members @ self.links @ members.T)
+        totals = links.sum(axis=1)
+        chance = 1 - ratio(totals, totals.sum())
+        return np.where(chance > 1e-6, ratio(1 - ratio(links.diagonal(), totals), chance), 1)
 
     def view(self, vectors: Sparse) -> Views:
         """Further documents, as they relate to those of the space."""
