@@ -35,7 +35,7 @@ class _Commands(click.Group):
             raise
         except FAILURES as error:
             failure = explained(error)
-        except KeyboardInterrupt:
+        except (KeyboardInterrupt, click.Abort):
             remark("Stopped.")
             sys.exit(INTERRUPTED)
         for line in f"{failure.message}\n{failure.advice}".splitlines():
