@@ -66,7 +66,7 @@ class Judge(NamedTuple):
         """The confidence that filing each message needs. `lately` are those of the mail before them."""
         allowed = 1 - precision
         reached = self.confidences[self.precisions >= 1 - AIM * allowed]
-        lowest = max(_PLAUSIBLE, 1 - MOST_DOUBT * allowed)
+        lowest: float = max(_PLAUSIBLE, 1 - MOST_DOUBT * allowed)
         usual: float = np.maximum(lowest, reached.min(initial=1 - LEAST_DOUBT * allowed))
         if not ((self.confidences >= lowest) & (self.confidences < usual)).any():
             usual = lowest  # No trial speaks against going further.
@@ -77,7 +77,7 @@ class Judge(NamedTuple):
         """A topic without a folder, but close to one, shows as more near misses for each clear case."""
         if not len(self.confidences):
             return 1
-        level = min(_CLEAR, np.quantile(self.confidences, _CLEAR_QUANTILE))
+        level = min(_CLEAR, float(np.quantile(self.confidences, _CLEAR_QUANTILE)))
         (tried_near, tried_clear), (near, clear) = (
             (np.sum((each >= _PLAUSIBLE) & (each < level)), np.sum(each >= level))
             for each in (self.confidences, arrivals)

@@ -35,8 +35,8 @@ class Model:
     keys: Labels
     """A hash of each example's content key."""
 
-    def vectors(self, counts: Counts) -> Sparse:
-        return _vectors(self.lexicon, counts)
+    def vectors(self, counts: Counts, chosen: Labels | None = None) -> Sparse:
+        return _vectors(self.lexicon, counts, chosen)
 
     def verdicts(self, vectors: Sparse, traits: Labels) -> Verdicts:
         return self.judge.verdicts(self.witnesses.hear(vectors, traits))
@@ -98,8 +98,8 @@ def _keys(known: Sequence[Example]) -> Labels:
     return np.array([hash_of(example.message.key) for example in known], np.int64)
 
 
-def _vectors(lexicon: Lexicon, counts: Counts) -> Sparse:
-    vectors = lexicon.vectors(counts)
+def _vectors(lexicon: Lexicon, counts: Counts, chosen: Labels | None = None) -> Sparse:
+    vectors = lexicon.vectors(counts, chosen)
     block = np.minimum(vectors.indices // max(1, lexicon.term_count), 2)
     vectors.data *= np.array([1, SUBJECT_STRESS, PARTY_STRESS], np.float32)[block]
     return vectors

@@ -92,7 +92,7 @@ def _fits(model: "Model", names: list[str], corpus: Corpus, precision: float) ->
 
     rows = np.arange(len(corpus.messages))
     blocks = [
-        model.verdicts(model.vectors(corpus.counts.take(rows[block])), traits_of(corpus.messages[block]))
+        model.verdicts(model.vectors(corpus.counts, rows[block]), traits_of(corpus.messages[block]))
         for block in row_blocks(len(rows))
     ]
     classes, confidence, _ = verdicts = concatenated(blocks)

@@ -19,7 +19,7 @@ from mailsort.store import choices
 from mailsort.store.ledger import Ledger, Placed
 from mailsort.store.listings import Listings
 
-_LOADED_AT_ONCE = 20_000
+_LOADED_AT_ONCE = 10_000
 _POLL_SECONDS = 0.02
 
 
