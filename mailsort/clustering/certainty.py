@@ -31,8 +31,8 @@ LIKENESS = 0.2
 """or if its documents have this mean cosine. Otherwise chance made it."""
 THEME_SPREAD = 0.1
 MARGIN_WEIGHT = 0.1
-STRANGER_PENALTY = 0.5
-"""For a one-off, which every member may well put in the same place for want of a better one."""
+STRANGER = 0.5
+"""A document with less than this share of its cluster's closeness may be there for want of a better place."""
 
 
 class Voter(NamedTuple):
@@ -40,20 +40,30 @@ class Voter(NamedTuple):
     weight: float
 
 
+class Levels(NamedTuple):
+    fine: Labels
+    labels: Labels
+    """Those that the ensemble settled on."""
+    topics: Labels
+    """The same, or coarser where more clusters were asked for than there are topics."""
+
+
 class Jury:
-    """Judges the documents of a space, and any others, by the `labels` that the ensemble settled on."""
+    """Judges the documents of a space, and any others."""
 
     def __init__(
-        self, space: Space, labels: Labels, fine: Labels, voters: Sequence[Voter], sizes: Floats, blend: Blend
+        self, space: Space, levels: Levels, voters: Sequence[Voter], sizes: Floats, blend: Blend
     ) -> None:
+        _, labels, topics = levels
         self._space, self._labels, self._blend = space, labels, blend
-        self._coarse, self._fine = Classifier(space, certain(labels)), Classifier(space, certain(fine))
+        self._classifier = Classifier(space, certain(labels))
         votes = sum(weight * _vote(theirs, labels, sizes) for theirs, weight in voters)
         self._support = normalise_rows(dense(votes), 1)
-        self._fits = cluster_sizes(labels, weights=self._evidence(space, labels)[1]) / cluster_sizes(labels)
+        means = normalise_rows(membership(labels), 1)
+        self._closeness = means @ space.closeness
         signs = [
-            self._fits / FIT,
-            (1 - space.leaks(labels)) / (1 - LEAK),
+            means @ _fit(space, levels) / FIT,
+            means @ (1 - space.leaks(topics))[topics] / (1 - LEAK),
             _likeness(space, labels) / LIKENESS,
         ]
         self._has_theme = (1 + np.tanh((np.max(signs, axis=0) - 1) / THEME_SPREAD / 2)) / 2
@@ -62,24 +72,30 @@ class Jury:
         if documents is self._space:
             labels, support = self._labels, self._support
         else:
-            beliefs = self._coarse.judge(documents, self._blend)
+            beliefs = self._classifier.judge(documents, self._blend)
             labels, support = beliefs.argmax(axis=1), (beliefs + documents.neighbours @ self._support) / 2
-        margin, fit = self._evidence(documents, labels)
-        expected = np.minimum(0.4 * self._fits[labels], 1.5 * FIT)
+        remoteness = 1 - ratio(documents.closeness, STRANGER * self._closeness[labels])
         confidence = (
             (1 - MARGIN_WEIGHT) * support[np.arange(len(labels)), labels]
-            + MARGIN_WEIGHT * np.tanh(margin / 2)
-            - STRANGER_PENALTY * np.clip((expected - fit) / np.maximum(expected, FIT), 0, 1)
+            + MARGIN_WEIGHT * np.tanh(self._margin(documents, labels) / 2)
+            - np.maximum(remoteness, 0)
         )
         return Ballot(labels, np.maximum(confidence, 0) * self._has_theme[labels])
 
-    def _evidence(self, documents: Views, labels: Labels) -> tuple[Floats, Floats]:
-        """Its cluster's lead over the next best, and how well any cluster predicts a document's terms."""
-        evidence, chosen = self._coarse.term_evidence(documents), (np.arange(len(labels)), labels)
+    def _margin(self, documents: Views, labels: Labels) -> Floats:
+        """The lead of each document's cluster over the next best."""
+        evidence, chosen = self._classifier.term_evidence(documents), (np.arange(len(labels)), labels)
         own = evidence[chosen]
         evidence[chosen] = -np.inf
-        # The parts of a sprawling cluster predict better than the whole of it.
-        return own - evidence.max(axis=1), np.maximum(own, self._fine.term_evidence(documents).max(axis=1))
+        return dense(own - evidence.max(axis=1))
+
+
+def _fit(space: Space, levels: Levels) -> Floats:
+    """How well its cluster predicts each document's terms, or a fine one does if that sprawls."""
+    coarse, fine = (
+        Classifier(space, certain(each)).term_evidence(space) for each in (levels.labels, levels.fine)
+    )
+    return dense(np.maximum(coarse[np.arange(len(coarse)), levels.labels], fine.max(axis=1)))
 
 
 def _likeness(space: Space, labels: Labels) -> Floats:

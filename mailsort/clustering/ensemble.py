@@ -21,7 +21,7 @@ from mailsort.arrays import (
     relabel,
     row_blocks,
 )
-from mailsort.clustering.certainty import THRESHOLD, Jury, Voter
+from mailsort.clustering.certainty import THRESHOLD, Jury, Levels, Voter
 from mailsort.clustering.grouping import Grouping
 from mailsort.clustering.kmeans import kmeans
 from mailsort.clustering.members import EVEN, NATURAL, UNEVEN, Family, Members
@@ -81,8 +81,11 @@ def metacluster(documents: Documents, wanted: Wanted, seed: int, progress: Progr
     with ThreadPoolExecutor(THREADS) as pool:
         found = _breed(members, wanted, seed, pool, progress)
         labels = _consensus(space, found.children, sizes, found.best)
-        labels = _split_largest(space, labels, wanted.fewest, seed) if wanted.exact else labels
-        jury = Jury(space, labels, found.fine, list(found.voters.values()), sizes, found.best.blend)
+        topics = members.rejoin(labels)
+        labels = _split_largest(space, labels, wanted.fewest, seed) if wanted.exact else topics
+        jury = Jury(
+            space, Levels(found.fine, labels, topics), list(found.voters.values()), sizes, found.best.blend
+        )
         votes = np.stack(
             [_in_terms_of(labels, voter.labels, sizes) for voter in found.voters.values()], axis=1
         )

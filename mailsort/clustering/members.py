@@ -40,6 +40,7 @@ UNEVEN = Family("topics", merging.uneven, BY_TOPICS, 0.5)
 HANDICAPS = {(NATURAL, EVEN): 0.13, (UNEVEN, EVEN): 0.46, (UNEVEN, NATURAL): 0.2}
 """Unequal clusters leak less even when they are no better: by this much, as a logarithm, for each pair."""
 SHARPNESS = 3.5
+INSEPARABLE = 0.65
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,11 @@ class Members:
     def merge(self, fine: Labels, family: Family, k: int) -> Labels:
         labels = merging.merge(self._clusters(fine, family), family.cost, k, k)[fine]
         return refine(self.space, certain(labels), family.blend, ROUNDS_AFTER)
+
+    def rejoin(self, labels: Labels) -> Labels:
+        """Joins the clusters that are linked almost as if a topic had been cut at random."""
+        clusters = self._clusters(labels, NATURAL)
+        return merging.merge(clusters, lambda each: -each.lift, 1, len(labels), -INSEPARABLE)[labels]
 
     def weigh(self, families: Mapping[Family, Sequence[Labels]]) -> dict[Family, float]:
         """More for a family whose clusters leak less than those of its closest rival."""

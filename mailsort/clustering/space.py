@@ -30,6 +30,8 @@ class Views:
     """Unit rows."""
     neighbours: Sparse
     """Each row sums to 1 over the documents of the space, or to 0."""
+    closeness: Floats
+    """The similarity to the nearest neighbours, summed."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,9 @@ class Space(Views):
         """Further documents, as they relate to those of the space."""
         terms = vectors[:, self.columns]
         nearest = _nearest(_heaviest(terms, TERMS_PER_DOCUMENT), self.postings, NEIGHBOURS)
-        return Views(terms, normalise_rows(terms @ self.axes), normalise_rows(nearest, 1))
+        return Views(
+            terms, normalise_rows(terms @ self.axes), normalise_rows(nearest, 1), nearest.sum(axis=1)
+        )
 
 
 def build_space(vectors: Sparse, days: Floats, seed: int) -> Space:
@@ -75,6 +79,7 @@ def build_space(vectors: Sparse, days: Floats, seed: int) -> Space:
     postings = _heaviest(csr_array(heavy.T), DOCUMENTS_PER_TERM)
     nearest = _nearest(heavy, postings, NEIGHBOURS + 1).tocoo()
     nearest.data[nearest.row == nearest.col] = 0
+    closeness = nearest.sum(axis=1)
     nearest.data *= 1 + SAME_SEASON * np.exp(-abs(days[nearest.row] - days[nearest.col]) / SEASON_DAYS)
     links = csr_array(nearest + nearest.T)
     neighbours = normalise_rows(links, 1)
@@ -84,7 +89,7 @@ def build_space(vectors: Sparse, days: Floats, seed: int) -> Space:
     for _ in range(SMOOTHINGS):
         smoothed = neighbours @ smoothed + np.float32(0.01) * smoothed
     smoothed = normalise_rows(smoothed - smoothed.mean(axis=0))
-    return Space(terms, topics, neighbours, columns, axes, postings, links, smoothed)
+    return Space(terms, topics, neighbours, closeness, columns, axes, postings, links, smoothed)
 
 
 def _nearest(rows: Sparse, columns: Sparse, count: int) -> Sparse:

@@ -1,0 +1,115 @@
+"""From messages to threads, lists, terms and units."""
+
+import random
+
+import numpy as np
+import pytest
+
+from mailsort.arrays import UNASSIGNED
+from mailsort.features.lists import find_lists
+from mailsort.features.subjects import topic_of
+from mailsort.features.units import find_units
+from mailsort.reading.words import words_of
+from tests.proposing.mailboxes import FILLER, corpus_of
+
+DAY = 86400
+
+
+def terms_of(*texts):
+    lexicon = corpus_of(*({"words": " ".join(words_of(text))} for text in texts)).lexicon
+    return dict(zip(lexicon.words, lexicon.terms.tolist(), strict=True))
+
+
+@pytest.mark.parametrize(
+    ("subject", "expected"),
+    [
+        ("Re: [dev] AW: Fwd: Release", ("Release", True)),
+        ("RE[2]: Release ", ("Release", True)),
+        ("回复：发布", ("发布", True)),
+        ("[dev] Recipe: soup", ("Recipe: soup", False)),
+        ("", ("", False)),
+    ],
+)
+def test_prefixes_are_no_part_of_the_topic(subject, expected):
+    assert topic_of(subject) == expected
+
+
+def test_replies_to_a_missing_message_are_one_thread():
+    corpus = corpus_of({"references": ("gone",)}, {"message_id": "other"}, {"references": ("gone", "lost")})
+    assert corpus.threads.tolist() == [0, 1, 0]
+
+
+def test_a_subject_links_a_reply_for_a_month():
+    subjects = {0: "Summer party plans", 3: "Re: Summer party plans", 400: "Re: Summer party plans"}
+    corpus = corpus_of(*({"subject": subject, "date": day * DAY} for day, subject in subjects.items()))
+    assert corpus.threads.tolist() == [0, 0, 1]
+
+
+def test_a_short_subject_links_only_people_who_wrote_to_each_other():
+    corpus = corpus_of(
+        {"subject": "Hi", "sender": "a", "recipients": ("b",)},
+        {"subject": "Re: Hi", "sender": "b", "recipients": ("a",)},
+        {"subject": "Re: Hi", "sender": "c", "recipients": ("d",)},
+    )
+    assert corpus.threads.tolist() == [0, 0, 1]
+
+
+def test_a_mailer_that_repeats_its_message_id_makes_no_thread():
+    assert corpus_of(*[{"message_id": "same"}] * 10).threads.tolist() == list(range(10))
+
+
+def test_words_are_stemmed_and_stopped_in_their_own_language():
+    english, german = (
+        "the invoices and the invoice",
+        "die Rechnungen und die Rechnung sind nicht von dem Mann",
+    )
+    terms = terms_of(english, english, german, german)
+    assert terms["invoices"] == terms["invoice"] != UNASSIGNED
+    assert terms["rechnungen"] == terms["rechnung"] != UNASSIGNED
+    assert {terms[word] for word in ("the", "und", "nicht")} == {UNASSIGNED}
+
+
+def test_chinese_and_japanese_have_terms():
+    terms = terms_of("请查收发票", "发票已寄出", "会議の予定", "明日の会議")
+    assert UNASSIGNED not in (terms["发票"], terms["会議"])
+
+
+def test_a_stop_word_in_many_subjects_is_kept_unless_it_is_grammar():
+    lexicon = corpus_of(*[{"subject": "Your order"}] * 10).lexicon
+    assert dict(zip(lexicon.words, lexicon.terms.tolist(), strict=True)) == {"your": UNASSIGNED, "order": 0}
+
+
+@pytest.mark.parametrize(("senders", "kept"), [(1, True), (10, False)])
+def test_what_many_senders_repeat_is_a_footer_and_what_one_repeats_is_not(senders, kept):
+    chance = random.Random(0)
+    corpus = corpus_of(
+        *(
+            {
+                "sender": str(number % senders),
+                "subject": FILLER[100 + number],
+                "words": " ".join(chance.choices(FILLER[200:], k=20) + FILLER[:20]),
+            }
+            for number in range(10)
+        )
+    )
+    assert bool(corpus.counts.text[:, [corpus.counts.words.index(FILLER[5])]].sum()) == kept
+
+
+def test_issues_of_one_report_are_one_unit():
+    report = {"sender": "cron@example.org", "words": " ".join(FILLER[:30])}
+    corpus = corpus_of(
+        report | {"subject": "Backup 2020-01-01", "date": 10 * DAY},
+        report | {"subject": "Backup 2020-01-02", "date": 12 * DAY},
+        report | {"subject": "Backup 2020-01-03", "words": " ".join(FILLER[30:60])},
+        report | {"subject": "Backup 2020-01-04", "sender": "ada@example.com"},
+    )
+    units = find_units(corpus, np.arange(4))
+    assert units.of_message.tolist() == [0, 0, 1, 2]
+    assert units.days.tolist() == [11, 0, 0]
+
+
+def test_lists_of_one_sender_are_one_and_a_tiny_list_is_none():
+    posts = [{"list_id": "chat.example.org", "sender": str(number)} for number in range(12)]
+    notices = [{"list_id": f"{number % 3}.host.example", "sender": "bot"} for number in range(9)]
+    corpus = corpus_of(*posts, *notices, {"list_id": "rare.example.org"}, {})
+    assert find_lists(corpus.messages, corpus.threads).tolist() == [0] * 12 + [1] * 9 + [UNASSIGNED] * 2
