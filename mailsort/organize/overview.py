@@ -6,12 +6,9 @@ from typing import NamedTuple
 
 from mailsort.errors import MailsortError
 from mailsort.maildir.files import change_times, flags_of, scan_mail
-from mailsort.organize.filing.destinations import destinations
-from mailsort.organize.filing.presence import WatcherState, watcher_state
-from mailsort.organize.filing.reports import Suggestion, stored_decision, suggestions
 from mailsort.organize.history import Filing, RunSummary, filings, runs
 from mailsort.organize.mailbox import Mailbox
-from mailsort.organize.status import PendingPlan, pending_plans
+from mailsort.organize.status import Status, status
 from mailsort.store import drafts
 
 RECENT = 50
@@ -28,58 +25,38 @@ class FolderCount(NamedTuple):
 
 class Overview(NamedTuple):
     folders: list[FolderCount]
-    destinations: list[str]
-    watcher: WatcherState | None
+    status: Status
     drafts: dict[str, float]
     """When each folder's was saved."""
-    pending: list[PendingPlan]
-    suggestions: list[Suggestion]
     activity: list[RunSummary | Filing]
     """Newest first."""
-    reasons: dict[str, str]
-    """For the filings, by key."""
 
 
 class Lookout:
-    """Counts a folder again only when it has changed."""
+    """Counts a folder again only when it has changed, and looks for filed mail only when any has."""
 
     def __init__(self, mailbox: Mailbox) -> None:
         self._mailbox = mailbox
         self._counted: dict[str, tuple[list[int], FolderCount]] = {}
-        self._reasons: dict[str, str] = {}
+        self._filed: list[Filing] | None = None
 
     def look(self) -> Overview:
-        mailbox = self._mailbox
+        mailbox = self._mailbox.refreshed()
+        tree = mailbox.tree
         with mailbox.state() as state:
             saved = drafts.saved_times(state)
-        filed = filings(mailbox, limit=RECENT)
+        folders = [self._count(name, tree.path(name)) for name in tree.folders() if name.isprintable()]
+        filed = self._filed = filings(mailbox, limit=RECENT) if self._filed is None else self._filed
         activity: list[RunSummary | Filing] = [*runs(mailbox, limit=RECENT, with_filings=False), *filed]
-        folders = [
-            self._count(name, mailbox.tree.path(name))
-            for name in mailbox.tree.folders()
-            if name.isprintable()
-        ]
-        self._reasons = {each.key: self._reasons.get(each.key) or self._reason(each) for each in filed}
-        return Overview(
-            folders,
-            destinations(mailbox),
-            watcher_state(mailbox),
-            {folder.name: saved[folder.name] for folder in folders if folder.name in saved},
-            pending_plans(mailbox),
-            suggestions(mailbox),
-            sorted(activity, key=time_of, reverse=True),
-            self._reasons,
-        )
-
-    def _reason(self, filing: Filing) -> str:
-        decision = stored_decision(self._mailbox, filing.key)
-        return decision.reason if decision else ""
+        kept = {name: when for name, when in saved.items() if tree.exists(name)}
+        return Overview(folders, status(mailbox), kept, sorted(activity, key=time_of, reverse=True))
 
     def _count(self, name: str, path: Path) -> FolderCount:
         try:
             times = change_times(path)
             if name in self._counted and self._counted[name][0] == times:
                 return self._counted[name][1]
+            self._filed = None
             settled = time.time_ns() - max(times, default=0) > _SETTLED_NS
             unread = ["S" not in flags_of(entry.name) for _, entry in scan_mail(path)]
         except (OSError, MailsortError):

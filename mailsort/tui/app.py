@@ -1,5 +1,6 @@
 """The app for one Maildir."""
 
+import asyncio
 from typing import TYPE_CHECKING, Any
 
 from textual.screen import Screen
@@ -40,7 +41,8 @@ def run_app(
     """Opens on the home screen, on the proposal for `folder`, or on a `proposal` that is made already."""
     app = MailsortApp(mailbox, folder, proposal, demo)
     try:
-        app.run()
+        # Unlike `App.run`, this waits for threads, so none is still writing when the demo is cleared away.
+        asyncio.run(app.run_async())
     finally:
         if app.flows.latest:
             app.flows.latest.save()

@@ -27,6 +27,9 @@ SCROLLING: list[BindingType] = [
 class Dialog(ModalScreen[_Result]):
     """A titled box. Subclasses fill it."""
 
+    FRAME = 6
+    """The lines that are needed for all but the text that scrolls."""
+
     def __init__(self, title: str, hints: Sequence[Hint] = ()) -> None:
         super().__init__()
         self.box, self._hints = Vertical(classes="dialog"), hints
@@ -42,6 +45,17 @@ class Dialog(ModalScreen[_Result]):
 
     def content(self) -> ComposeResult:
         raise NotImplementedError
+
+    def on_mount(self) -> None:
+        self.on_resize()
+
+    def on_resize(self) -> None:
+        self.share_height(max(self.app.size.height - self.FRAME, 2))
+
+    def share_height(self, room: int) -> None:
+        # In cells, as a box with an automatic height ignores a relative limit on what is in it.
+        for text in self.query(VerticalScroll):
+            text.styles.max_height = room
 
     def action_scroll(self, lines: int) -> None:
         self.query_one(VerticalScroll).scroll_relative(y=lines, animate=False)
@@ -62,6 +76,7 @@ class Text(VerticalScroll, can_focus=False):
 
     def set_lines(self, lines: Iterable[str]) -> None:
         text = "\n".join(plain(part) for line in lines for part in line.split("\n")).strip("\n")
+        self.lines = text.splitlines()
         self._static.update(Content(text))
         self.display = bool(text)
 

@@ -39,6 +39,7 @@ async def run_job(app: App[Any], job: "Job", work: Callable[[Progress], _Result]
 
 
 class Job(Dialog[None]):
+    FRAME = 9
     BINDINGS: ClassVar[list[BindingType]] = [*SCROLLING, key("escape,q", "stop")]
 
     def __init__(self, title: str, stop: str, notes: Sequence[str] = ()) -> None:

@@ -38,9 +38,9 @@ class Page(Screen[_Result]):
     def say(self, text: str, role: str = "") -> None:
         self.query_one("#news", Canvas).paint(lambda *_: [[Span(text, role)]])
 
-    def set_hints(self, hints: Sequence[Hint]) -> None:
+    def set_hints(self, hints: Sequence[Hint], *, typing: bool = False) -> None:
         def paint(width: int, height: int) -> list[Line]:
-            always = hint_line(_ALWAYS, width)
+            always = hint_line([] if typing else _ALWAYS, width)
             return [apart(hint_line(hints, width - width_of(always) - 2), always, width)]
 
         self.query_one("#hints", Canvas).paint(paint)

@@ -12,6 +12,7 @@ from mailsort.tui.lines import Line, Span, apart, fit, paragraph, width_of
 from mailsort.tui.widgets import Canvas, Rows, field, key
 
 _Value = TypeVar("_Value")
+_MAX_ROWS = 16
 
 
 class Choice(NamedTuple, Generic[_Value]):
@@ -34,6 +35,7 @@ def matching(choices: Sequence[Choice[_Value]], typed: str) -> list[Choice[_Valu
 
 
 class Picker(Dialog[_Value | None]):
+    FRAME = 12
     BINDINGS: ClassVar[list[BindingType]] = [
         key("down,ctrl+n", "step(1)"),
         key("up", "step(-1)"),
@@ -58,9 +60,11 @@ class Picker(Dialog[_Value | None]):
             yield self._tab_bar
         yield from (self._input, self._problem, self._rows)
 
+    def share_height(self, room: int) -> None:
+        self._rows.styles.height = max(min(len(self._menu_for("").choices), room, _MAX_ROWS), 3)
+
     def on_mount(self) -> None:
         self.set_focus(self._input)
-        self._rows.styles.height = min(max(len(self._menu.choices) + 1, 4), 12)
         self.action_turn(0)
         self.on_input_changed()
 

@@ -101,7 +101,7 @@ class Sheet(Canvas):
         return len(self._lines(width))
 
 
-class Rows(_Inked, ScrollView, can_focus=True, inherit_bindings=False):
+class Rows(ScrollView, _Inked, can_focus=True, inherit_bindings=False):
     """A list with a cursor that draws only the rows in view, so its length costs nothing."""
 
     BINDINGS: ClassVar[list[BindingType]] = [

@@ -7,7 +7,7 @@ from mailsort.store.reviews import reviewed
 from tests.editing.proposals import LEAVES, fixed_proposal, letter, sizes
 from tests.mail import counts, make_folder, snapshot
 from tests.sync.conftest import dovecot
-from tests.sync.programs import Mbsync, Server
+from tests.sync.programs import SAFE, Mbsync, Server
 from tests.tui.driving import SMALL, reviewing
 
 __all__ = ["dovecot"]
@@ -97,6 +97,16 @@ def mbsync(dovecot, tmp_path_factory):
     syncer.sync()
     yield syncer
     server.imap.logout()
+
+
+async def test_long_warnings_and_the_buttons_fit_a_small_screen(mbsync):
+    mbsync.config.write_text(mbsync.config.read_text().replace(SAFE, "Patterns INBOX"))
+    mailbox = open_mailbox(mbsync.root)
+    async with reviewing(mailbox, fixed_proposal(mailbox, {"Garden": ("roses",)}), (80, 16)) as user:
+        await user.press("a")
+        await user.sees("mbsync will upload", "pgdn", "No (n)", "INBOX/Garden")
+        await user.press(*["pagedown"] * 4)
+        await user.sees("Patterns", "No (n)")
 
 
 @pytest.mark.parametrize("patient", [True, False])

@@ -57,9 +57,9 @@ async def test_an_edit_ends_up_on_the_disk(mailbox, root, proposal, name):
 @pytest.mark.parametrize(
     ("key", "topics", "news"),
     [
-        ("s", ["cats", "dogs", "bank taxes", "roses"], "Split Pets into"),
-        ("+", ["cats dogs", "bank", "taxes", "roses"], "Split Money into"),
-        ("-", ["cats dogs roses", "bank taxes"], "Joined Pets and Garden as"),
+        ("s", ["cats", "dogs", "bank taxes", "roses"], "Split "),
+        ("+", ["cats dogs", "bank", "taxes", "roses"], "Split "),
+        ("-", ["cats dogs roses", "bank taxes"], "Joined "),
     ],
 )
 async def test_regrouping(mailbox, root, proposal, key, topics, news):
@@ -118,8 +118,8 @@ async def test_the_mouse(mailbox, proposal):
         await user.click("m Move")
         await user.click("7 messages")
         await user.sees("sent to Garden")
-        await user.click("be surer")
-        await user.sees("Strictness 35%")
+        await user.click("●──")
+        await user.sees("Strictness 30%: ")
         await user.click("odd 2", times=2)
         await user.sees("esc Close")
         assert places_of(user.proposal)["dogs 7"] == "Garden"
@@ -146,6 +146,12 @@ async def test_no_color(mailbox, proposal, monkeypatch):
             each is None or each.is_default for style in styles for each in (style.color, style.bgcolor)
         )
         assert any(segment.style.reverse for segment in segments if "Pets" in segment.text)
+        await user.press("a")
+        await user.sees("Staying in")
+        segments = [segment for strip in user.app.screen._compositor.render_strips() for segment in strip]
+        assert [
+            bool(each.style.reverse) for each in segments if "(n)" in each.text or "(y)" in each.text
+        ] == [True, False]
 
 
 async def test_the_bin_stays_in_view_in_a_long_list(mailbox, proposal):

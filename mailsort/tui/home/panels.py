@@ -5,7 +5,6 @@ from collections.abc import Collection, Sequence
 
 from mailsort.organize.history import Filing, RunSummary
 from mailsort.organize.overview import FolderCount, Overview, time_of
-from mailsort.organize.status import Problem
 from mailsort.organize.wording import advice_lines, moment, obstacle_lines, run_result, run_title
 from mailsort.text import counted
 from mailsort.tui.lines import Line, Span, apart, fit_line, wrapped
@@ -15,7 +14,8 @@ _NUMBERS = 15
 
 def branches(names: Sequence[str]) -> list[tuple[str, str]]:
     """For each folder, the lines that lead to it, and its name below its nearest listed ancestor."""
-    parents = {name: _parent(name, set(names)) if "/" in name else "" for name in names}
+    known = set(names)
+    parents = {name: _parent(name, known) for name in names}
     last = {parent: name for name, parent in parents.items()}
     stems, found = {"": ""}, []
     for name, parent in parents.items():
@@ -31,26 +31,26 @@ def folder_heading(width: int) -> Line:
 
 def folder_line(overview: Overview, folder: FolderCount, branch: tuple[str, str], width: int) -> Line:
     name = [Span(branch[0], "faint"), Span(branch[1], "strong" if folder.unread else "")]
-    name += [Span(" ◆", "success")] * (folder.name in overview.destinations)
+    name += [Span(" ◆", "success")] * (folder.name in overview.status.destinations)
     name += [Span(" draft", "accent")] * (folder.name in overview.drafts)
     total = "?" if folder.total is None else f"{folder.total:,}"
     unread = f"{folder.unread:,}" if folder.unread else ""
     return [*fit_line(name, width - _NUMBERS), Span(f"{total:>7}"), Span(f"{unread:>8}", "primary")]
 
 
-def event_line(overview: Overview, event: RunSummary | Filing, width: int) -> Line:
+def event_line(event: RunSummary | Filing, width: int) -> Line:
     when = Span(f"{_short_time(time_of(event)):<7}", "muted")
     if isinstance(event, Filing):
         subject = Span(event.subject or "(no subject)", "strong" if event.unread else "")
         place = [Span(f"→ {event.folder.rpartition('/')[2][: width // 3]}", "success")]
-        reason = Span(f"  {overview.reasons[event.key]}", "muted")
+        reason = Span(f"  {event.reason}", "muted")
         return apart([when, subject, reason], place, width)
     title = run_title(event)
     result = Span(f"  {run_result(event, brief=True)}", "accent" if event.pending else "muted")
     return [when, Span(title[0].upper() + title[1:], "" if event.can_undo else "muted"), result]
 
 
-def event_story(overview: Overview, event: RunSummary | Filing) -> list[str]:
+def event_story(event: RunSummary | Filing) -> list[str]:
     if isinstance(event, Filing):
         filed = f"Filed in {event.folder} on {moment(event.time)}."
         return [
@@ -58,23 +58,31 @@ def event_story(overview: Overview, event: RunSummary | Filing) -> list[str]:
             f"From {event.sender}",
             "",
             filed,
-            overview.reasons[event.key],
+            event.reason,
         ]
     moved = (f"{count:>8,}  {folder}" for folder, count in event.moved.items())
     return [f"{moment(event.started)}, {run_title(event)}: {run_result(event)}", "", *moved]
 
 
-def status_lines(overview: Overview, problems: Sequence[Problem], width: int) -> list[Line]:
+def status_lines(overview: Overview, width: int) -> list[Line]:
     """What needs the user comes first."""
     notes: list[tuple[str, str]] = []
-    for plan in overview.pending:
+    for plan in overview.status.pending:
         waits = " ".join(obstacle_lines(plan.waiting[:1]))
         notes.append(("accent", f"{counted(plan.run.pending, 'move')} pending: f finishes the plan. {waits}"))
     for name, saved in overview.drafts.items():
-        notes.append(("accent", f"Your draft for {name} from {moment(saved)} is kept. Enter on it resumes."))
-    notes += [("accent", f"{each.text} Enter on it proposes a folder.") for each in overview.suggestions]
+        notes.append(
+            ("accent", f"Your draft for {name} from {moment(saved)} is kept. Enter on {name} resumes it.")
+        )
+    notes += [
+        ("accent", f"{each.text} Enter on {each.folder} proposes a folder.")
+        for each in overview.status.suggestions
+    ]
     notes.append(_filing_note(overview))
-    notes += [("error", "\n".join(advice_lines(each.text, each.advice, each.lines))) for each in problems]
+    notes += [
+        ("error", "\n".join(advice_lines(each.text, each.advice, each.lines)))
+        for each in overview.status.problems
+    ]
     return [
         [Span("  " if number else "● ", role), Span(part)]
         for role, text in notes
@@ -83,12 +91,15 @@ def status_lines(overview: Overview, problems: Sequence[Problem], width: int) ->
 
 
 def _filing_note(overview: Overview) -> tuple[str, str]:
-    watcher, folders = overview.watcher, counted(len(overview.destinations), "folder")
+    watcher, folders = overview.status.watcher, counted(len(overview.status.destinations), "folder")
     if watcher and watcher.dry_run:
         return "accent", f"The watcher has run since {moment(watcher.since)}, as a dry run: it moves nothing."
     if watcher:
-        return "success", f"The watcher has filed new mail into {folders} since {moment(watcher.since)}."
-    if overview.destinations:
+        return (
+            "success",
+            f"The watcher has run since {moment(watcher.since)}, filing new mail into {folders}.",
+        )
+    if overview.status.destinations:
         return "faint", f"The watcher is not running. `mailsort watch` files new mail into {folders}."
     return (
         "faint",

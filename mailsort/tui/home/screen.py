@@ -12,7 +12,6 @@ from mailsort.errors import FAILURES, explained
 from mailsort.organize.history import Filing, RunSummary
 from mailsort.organize.mailbox import Mailbox
 from mailsort.organize.overview import Lookout, Overview
-from mailsort.organize.status import Problem, status
 from mailsort.text import counted
 from mailsort.tui import moving
 from mailsort.tui.dialogs import Notice
@@ -46,7 +45,6 @@ class HomeScreen(Page[None]):
         self._mailbox, self._flows, self._lookout = mailbox, flows, Lookout(mailbox)
         self._tree, self._activity = Rows("tree", self._guide), Rows("activity", self._guide)
         self._status, self._story = Sheet(id="status"), Canvas(id="story")
-        self._problems: list[Problem] | None = None
         self.overview: Overview | None = None
 
     def compose(self) -> ComposeResult:
@@ -81,9 +79,9 @@ class HomeScreen(Page[None]):
     async def action_open(self) -> None:
         if self.overview and self._tree.has_focus and self.overview.folders:
             self._flows.review(self.overview.folders[self._tree.cursor].name)
-        elif self.overview and (event := self._event):
+        elif event := self._event:
             title = "Filing" if isinstance(event, Filing) else f"Run {event.id}"
-            notice = Notice(title, panels.event_story(self.overview, event), undo=_can_undo(event))
+            notice = Notice(title, panels.event_story(event), undo=_can_undo(event))
             await self.app.push_screen(notice, lambda undo: self._undo(event) if undo else None)
 
     def action_undo(self) -> None:
@@ -96,15 +94,14 @@ class HomeScreen(Page[None]):
             self.say("There is nothing to undo here.", "error")
 
     def action_finish(self) -> None:
-        if self.overview and self.overview.pending:
+        if self.overview and self.overview.status.pending:
             self._flows.start(lambda: moving.finish(self.app, self._mailbox))
         else:
             self.say("No plan is pending.", "error")
 
     def _undo(self, event: RunSummary | Filing) -> None:
-        assert self.overview
         if isinstance(event, Filing):
-            story = panels.event_story(self.overview, event)
+            story = panels.event_story(event)
             self._flows.start(
                 lambda: moving.undo_filing(self.app, self._mailbox, event.run, event.key, story)
             )
@@ -123,11 +120,11 @@ class HomeScreen(Page[None]):
     async def _watch(self) -> None:
         while self.is_active:
             try:
-                if self._problems is None:
-                    self._problems = (await asyncio.to_thread(status, self._mailbox)).problems
                 overview = await asyncio.to_thread(self._lookout.look)
             except FAILURES as error:
-                self.say(explained(error).message, "error")
+                failure = explained(error)
+                self.overview = None
+                self._status.write(partial(paragraph, f"{failure.message} {failure.advice}", role="error"))
             else:
                 if overview != self.overview:
                     self._show(overview)
@@ -150,15 +147,17 @@ class HomeScreen(Page[None]):
         following = self._activity.has_focus and event in overview.activity
         self._activity.show(
             len(overview.activity),
-            lambda at, width: panels.event_line(overview, overview.activity[at], width),
+            lambda at, width: panels.event_line(overview.activity[at], width),
             overview.activity.index(event) if event and following else None,
             empty="Nothing has been moved yet.",
         )
-        self._status.write(partial(panels.status_lines, overview, self._problems or []))
+        self._status.write(partial(panels.status_lines, overview))
         total, unread = (
             sum(getattr(each, name) or 0 for each in overview.folders) for name in ("total", "unread")
         )
-        self._show_heading([Span(counted(total, "message")), Span(f"  {unread:,} unread", "primary")])
+        self._show_heading(
+            [Span(counted(total, "message")), Span(f"  {unread:,} unread" * bool(unread), "primary")]
+        )
         self._guide()
 
     def _show_heading(self, facts: list[Span]) -> None:
@@ -167,10 +166,10 @@ class HomeScreen(Page[None]):
     def _guide(self) -> None:
         overview, on_tree = self.overview, not self._activity.has_focus
         hints = [Hint("enter", "Propose folders" if on_tree else "Details", "open")]
-        hints += [Hint("f", "Finish the plan", "finish")] * bool(overview and overview.pending)
+        hints += [Hint("f", "Finish the plan", "finish")] * bool(overview and overview.status.pending)
         hints += [Hint("u", "Undo", "undo")] * bool(overview and any(map(_can_undo, overview.activity)))
         self.set_hints([*hints, Hint("tab", "Activity" if on_tree else "Folders", "app.focus_next")])
-        story = panels.event_story(overview, self._event) if overview and self._event else []
+        story = panels.event_story(self._event) if self._event else []
         self._story.paint(lambda width, _: [line for text in story for line in paragraph(text, width)])
         self._story.set_class(not story, "-empty")
         if overview and on_tree and overview.folders:
@@ -179,8 +178,8 @@ class HomeScreen(Page[None]):
             self.say(f"Enter {what} for {name}. Nothing moves until you accept.", "muted")
         elif overview:
             event = self._event
-            self.say(overview.reasons[event.key] if isinstance(event, Filing) else "", "muted")
+            self.say(event.reason if isinstance(event, Filing) else "", "muted")
 
 
 def _can_undo(event: RunSummary | Filing) -> bool:
-    return isinstance(event, Filing) or event.can_undo or event.pending > 0
+    return isinstance(event, Filing) or event.can_undo

@@ -14,9 +14,12 @@ from mailsort.organize.wording import preview_lines
 from mailsort.text import counted
 from mailsort.tui.dialogs import YES_OR_NO, Buttons, Dialog, Text
 from mailsort.tui.hints import Hint
-from mailsort.tui.lines import Line, Span, fit, short_path
+from mailsort.tui.lines import Line, Span, fit, short_path, wrapped
 from mailsort.tui.tasks import task
 from mailsort.tui.widgets import Rows, key, set_titles
+
+_WIDTH = 110
+"""As in the stylesheet."""
 
 
 class Accepted(NamedTuple):
@@ -25,6 +28,7 @@ class Accepted(NamedTuple):
 
 
 class AcceptDialog(Dialog[Accepted | None]):
+    FRAME = 8
     AUTO_FOCUS = "#no"
     BINDINGS: ClassVar[list[BindingType]] = [
         *YES_OR_NO,
@@ -37,9 +41,8 @@ class AcceptDialog(Dialog[Accepted | None]):
     ]
 
     def __init__(self, review: Review, only: set[int] | None) -> None:
-        super().__init__(
-            "Accept", [Hint("space", "Tick or untick", "tick"), Hint("a", "All or none", "tick_all")]
-        )
+        hints = [Hint("space", "Tick or untick", "tick"), Hint("a", "All or none", "tick_all")]
+        super().__init__("Checking…", hints)
         self._review, self._only = review, only
         self._rows, self._notes = Rows("destinations", menu=True), Text()
         self._folders: dict[int, FolderPreview] | None = None
@@ -50,9 +53,19 @@ class AcceptDialog(Dialog[Accepted | None]):
         yield from (self._rows, self._notes, Buttons())
 
     def on_mount(self) -> None:
-        self._rows.styles.height = len(self._review.proposal.folders) + 1
         self._rows.show(0, self._paint, empty="Checking…")
         self._check()
+
+    def share_height(self, room: int) -> None:
+        """The notes may hold warnings, so they get all but a few lines if they need them."""
+        width = min(self.app.size.width, _WIDTH) - 7
+        folders = (
+            len(self._review.proposal.folders) + 1 if self._folders is None else max(len(self._folders), 1)
+        )
+        needed = sum(len(wrapped(line, width)) for line in self._notes.lines)
+        notes = min(needed, max(room - min(folders, 4), 1))
+        self.box.border_subtitle = "pgdn scrolls the notes" * (notes < needed)
+        self._notes.styles.max_height, self._rows.styles.height = notes, min(folders, room - notes)
 
     def on_rows_chosen(self) -> None:
         self.action_tick()
@@ -82,6 +95,7 @@ class AcceptDialog(Dialog[Accepted | None]):
     def _choose(self, labels: set[int]) -> None:
         self._only, self.ready = None if labels == set(self._folders or ()) else labels, False
         self._rows.refresh()
+        set_titles(self.box, "Checking…")
         self._check()
 
     @task
@@ -97,6 +111,7 @@ class AcceptDialog(Dialog[Accepted | None]):
         self._notes.set_lines([*preview_lines(expected), *await asyncio.to_thread(self._staying)])
         question = f"Move {counted(expected.total, 'message')} to {counted(len(expected.folders), 'folder')}?"
         set_titles(self.box, question if expected.total or self._folders else "Accept, and move nothing?")
+        self.on_resize()
         self.ready = True
 
     def _preview(self, only: set[int] | None) -> Preview:
@@ -128,10 +143,10 @@ class AcceptDialog(Dialog[Accepted | None]):
         label, folder = list(folders.items())[index]
         ticked, role = ("[x]", "") if label in self._ticked else ("[ ]", "muted")
         names = min(max(len(each.name) for each in folders.values()), width // 2)
-        room, path = width - names - 22, short_path(folder.path) if folder.path else ""
+        room, path = width - names - 23, short_path(folder.path) if folder.path else ""
         return [
             Span(ticked, role or "primary"),
-            Span(f"{folder.count:>8,}  {fit(folder.name, names)} ", role),
+            Span(f"{folder.count:>8,}  {fit(folder.name, names)}  ", role),
             Span("new     " if folder.new else "exists  ", role or ("primary" if folder.new else "success")),
             Span(path if len(path) <= room else f"…{path[1 - room :]}", "muted"),
         ]

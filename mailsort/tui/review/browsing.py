@@ -22,9 +22,8 @@ class ReviewBrowser(ReviewView):
         searching = self.focused is self.search
         self.search.display, self.query_one("#news").display = searching, not searching
         self.query_one("#side").set_class(self.on_messages, "-aside")
-        self.set_hints(
-            keys.ON_SEARCH if searching else keys.ON_MESSAGES if self.on_messages else keys.ON_FOLDERS
-        )
+        hints = keys.ON_MESSAGES if self.on_messages else keys.ON_FOLDERS
+        self.set_hints(keys.ON_SEARCH if searching else hints, typing=searching)
         self.show_details()
 
     def on_input_changed(self, event: Input.Changed) -> None:

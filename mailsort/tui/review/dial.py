@@ -15,7 +15,7 @@ def dial_lines(proposal: Proposal, width: int, height: int) -> list[Line]:
     sizes, now = bin_sizes(proposal), round(strictness(proposal))
     steps = [cell * (STEPS + 1) // width for cell in range(width)]
     legend = height > 4
-    plot = columns([sizes[step] for step in steps], sizes[-1], height - 1 - 2 * legend)
+    plot = columns([sizes[step] for step in steps], sizes[-1], height - 1 - legend)
     knob = max(cell for cell, step in enumerate(steps) if step <= now)
     axis = "─" * knob + "●" + "─" * (width - knob - 1)
     edges = [bisect_left(steps, step) for step in range(STEPS + 2)]
@@ -27,9 +27,7 @@ def dial_lines(proposal: Proposal, width: int, height: int) -> list[Line]:
         for row in (*plot, axis)
     ]
     if legend:
-        looser = [Span("[", "key", "looser"), Span(" file more", "muted", "looser")]
-        stricter = [Span("be surer ", "muted", "stricter"), Span("]", "key", "stricter")]
         binned = [Span(f"{len(proposal.rows(BINNED)):,} in the bin", "accent")]
         top = apart(binned, [Span(f"{sizes[-1]:,} at 100%", "muted")], width)
-        return [top, *lines, apart(looser, stricter, width)]
+        return [top, *lines]
     return lines

@@ -28,10 +28,10 @@ class FolderList:
         self._proposal, self._tallies = proposal, tallies
         self._most = max(tally.size for tally in tallies)
         self._digits = max(len(f"{self._most:,}") + 1, 4)
-        self._unread_digits = max(len(f"{max(tally.unread for tally in tallies):,}"), 3)
+        self._unread_digits = len(f"{max(tally.unread for tally in tallies):,}")
 
     def heading(self, width: int) -> Line:
-        titles = ("unread", "cohesion") if width >= _ROOMY else ("new", "coh")
+        titles = ("unread", "cohesion") if width >= _ROOMY else ("●", "coh.")
         unread, cohesion = (Span(title, "muted") for title in titles)
         return self._columns([Span("Folder", "muted")], None, Span("mail", "muted"), unread, cohesion, width)
 
@@ -62,12 +62,12 @@ class FolderList:
     ) -> Line:
         numbers = [size._replace(text=size.text.rjust(self._digits))]
         if width >= _TIGHT:
-            widths = (7, 9) if width >= _ROOMY else (self._unread_digits + 1, 4)
+            widths = (7, 9) if width >= _ROOMY else (self._unread_digits + 1, 5)
             numbers += [
                 span._replace(text=span.text.rjust(cells))
                 for span, cells in zip((unread, cohesion), widths, strict=True)
             ]
-            cells = max(3, (width - 24) // 4)
+            cells = max(4, (width - 20) // 4)
             drawn = Span(" " * (cells + 1))
             if tally:
                 drawn = Span(f" {bar(tally.size, self._most, cells)}", role_of(self._proposal, tally.label))

@@ -7,7 +7,7 @@ from mailsort.tui.widgets import key
 
 BINDINGS: list[BindingType] = [
     key("a", "accept", "Accept", "Show what would move, and ask"),
-    key("A", "accept(True)", "Accept one folder", "The same, for the selected folder alone"),
+    key("A", "accept(True)", "Accept one folder", "Accept the selected folder alone, after asking"),
     key("r", "rename", "Rename", "Rename the folder. 1, 2 and 3 take a suggested name at once"),
     key(
         "m",
@@ -28,7 +28,7 @@ BINDINGS: list[BindingType] = [
     key("left_square_bracket", "looser", "Less strict", "File more mail, with less certainty"),
     key("right_square_bracket", "stricter", "Stricter", "Send more of the doubtful mail to the bin"),
     key("u,ctrl+z", "undo", "Undo", "Undo the last edit"),
-    key("U,ctrl+r", "redo", "Redo", "Redo it"),
+    key("U,ctrl+r", "redo", "Redo", "Redo the last edit that was undone"),
     key("slash", "search", "Search", "Search the mail of all folders as you type"),
     key("o", "order", "Order", "List the most typical, least certain or newest mail first"),
     key("enter", "open", "Open", "Go to the folder's messages, or read the message in full"),
@@ -39,7 +39,7 @@ BINDINGS: list[BindingType] = [
     *(key(str(number), f"suggestion({number})") for number in (1, 2, 3)),
 ]
 LEGEND = {
-    "cohesion": "How alike a folder's messages are. A low figure suggests a split",
+    "cohesion": "Also coh. How alike a folder's messages are. A low figure suggests a split",
     "bits": "How much a term tells about being in the folder (mutual information)",
     "strictness": "The certainty that a message needs to be filed. The plot shows the bin at each setting",
     "votes": "The folder that each member of the ensemble chose",
@@ -59,8 +59,8 @@ ON_FOLDERS = [
     Hint("m", "Merge", "move"),
     Hint("s", "Split", "split"),
     Hint("x", "Reject", "reject"),
-    _SEARCH,
     _UNDO,
+    _SEARCH,
     Hint("-", "Fewer", "fewer"),
     Hint("+", "More", "more"),
     Hint("tab", "Messages", "to_messages"),
@@ -71,8 +71,8 @@ ON_MESSAGES = [
     Hint("m", "Move", "move"),
     Hint("b", "Bin", "bin"),
     Hint("x", "Leave", "reject"),
-    _SEARCH,
     _UNDO,
+    _SEARCH,
     Hint("esc", "Back", "back"),
     Hint("enter", "Read", "open"),
     Hint("o", "Order", "order"),

@@ -1,7 +1,7 @@
 """A message as a row of the list, and in full."""
 
 import time
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain, groupby, islice
 
@@ -58,25 +58,25 @@ def preview_lines(
 
 
 def _votes(proposal: Proposal, row: int, width: int) -> list[Line]:
-    """One line, or given a `width`, also what each member chose."""
-    votes = votes_on(proposal, row)
-    if proposal.survey.leaves[row] == UNASSIGNED and set(votes.values()) <= {BINNED}:
+    """One line of dots. Given a `width`, and unless all agree, also which members chose what."""
+    members = defaultdict(list)
+    for member, label in votes_on(proposal, row).items():
+        members[label].append(member)
+    if not members or (proposal.survey.leaves[row] == UNASSIGNED and set(members) == {BINNED}):
         return []
-    line, home = [Span("Votes", "muted")], proposal.homes[row]
-    for label, count in sorted(Counter(votes.values()).most_common(), key=lambda each: each[0] == BINNED):
-        dots = Span(f"  {'●' * count} ", "success" if label == home else "accent")
-        line += (
-            [Span(f"  {'○' * count} none", "muted")]
-            if label == BINNED
-            else [dots, Span(name_of(proposal, label))]
+    lines = [[Span("Votes", "muted")]]
+    for label in sorted(members, key=lambda label: (label == BINNED, -len(members[label]))):
+        dot, role, name = (
+            "●",
+            "success" if label == proposal.homes[row] else "accent",
+            name_of(proposal, label),
         )
-    each = ", ".join(f"{member}: {_choice(proposal, label)}" for member, label in votes.items())
-    split = width and len(set(votes.values())) > 1
-    return [line] * bool(votes) + (paragraph(each, width, "muted") if split else [])
-
-
-def _choice(proposal: Proposal, label: int) -> str:
-    return "none" if label == BINNED else name_of(proposal, label)
+        if label == BINNED:
+            dot, role, name = "○", "muted", "no folder"
+        lines[0] += [Span(f"  {dot * len(members[label])} ", role), Span(name)]
+        if width and len(members) > 1:
+            lines += paragraph(f"       {name}: {', '.join(members[label])}", width, "muted")
+    return lines
 
 
 def _body(text: str, width: int, *, spaced: bool) -> Iterator[Line]:

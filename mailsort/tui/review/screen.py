@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 from textual.binding import BindingType
 
-from mailsort.arrays import Labels, contingency
+from mailsort.arrays import Labels
 from mailsort.organize.editing import controls, folders, insight, messages
 from mailsort.organize.editing.folders import EditError
 from mailsort.organize.mailbox import LayoutUnknownError
@@ -20,6 +20,7 @@ from mailsort.tui.review.accept import AcceptDialog, Accepted
 from mailsort.tui.review.browsing import ReviewBrowser
 from mailsort.tui.review.folder_list import name_of
 from mailsort.tui.review.menus import Target
+from mailsort.tui.review.news import News, regrouping_news, strictness_news
 from mailsort.tui.tasks import reporting, task
 
 _SAVE_SECONDS = 1.5
@@ -75,10 +76,10 @@ class ReviewScreen(ReviewBrowser):
             await self._send_thread(STAYS)
         elif self.label == BINNED:
             fate = "moves to its own folder" if self.proposal.keep_misc else "stays where it is"
-            await self._edit(folders.toggle_bin, f"The bin's mail {fate}")
+            await self._edit(folders.toggle_bin, News(f"The bin's mail {fate}"))
         elif self._is_folder():
             text = f"Rejected {name_of(self.proposal, self.label)}: its mail stays where it is"
-            await self._edit(partial(folders.reject, label=self.label), text)
+            await self._edit(partial(folders.reject, label=self.label), News(text))
 
     async def action_bin(self) -> None:
         if self.on_messages:
@@ -93,13 +94,13 @@ class ReviewScreen(ReviewBrowser):
         await self._regroup(partial(controls.more, taken=self.review.taken))
 
     async def action_looser(self) -> None:
-        await self._edit(controls.looser, _strictness_text)
+        await self._edit(controls.looser, strictness_news)
 
     async def action_stricter(self) -> None:
-        await self._edit(controls.stricter, _strictness_text)
+        await self._edit(controls.stricter, strictness_news)
 
     async def action_strictness(self, step: int) -> None:
-        await self._edit(partial(controls.set_strictness, step=step), _strictness_text)
+        await self._edit(partial(controls.set_strictness, step=step), strictness_news)
 
     def action_undo(self) -> None:
         self._travel(self.review.undo, "Undone")
@@ -130,14 +131,12 @@ class ReviewScreen(ReviewBrowser):
 
     async def _rename(self, name: str) -> None:
         edit = partial(folders.rename, label=self.label, name=name, taken=self.review.taken)
-        await self._edit(edit, f"Renamed {name_of(self.proposal, self.label)} to {name}", name)
+        await self._edit(edit, News(f"Renamed {name_of(self.proposal, self.label)} to {name}", name))
 
     async def _merge(self, target: Target) -> None:
-        label, name = self.label, self._name_of(target)
-        text = f"Merged {name_of(self.proposal, label)} into {name}"
-        await self._edit(
-            lambda proposal: self._to(proposal, target, partial(folders.merge, label=label)), text, name
-        )
+        name = self._name_of(target)
+        news = News(f"Merged {name_of(self.proposal, self.label)} into {name}", name)
+        await self._edit(self._towards(target, partial(folders.merge, label=self.label)), news)
 
     async def _send_thread(self, label: int) -> None:
         if self.row is not None:
@@ -147,15 +146,16 @@ class ReviewScreen(ReviewBrowser):
         moving = len(messages.movable(self.proposal, rows))
         where = f"left in {self.review.source}" if target == STAYS else f"sent to {self._name_of(target)}"
         held = f"; {len(rows) - moving:,} flagged or put here by you cannot move" * (moving < len(rows))
-        edit = partial(messages.reassign, rows=rows)
-        await self._edit(
-            lambda proposal: self._to(proposal, target, edit), f"{counted(moving, 'message')} {where}{held}"
-        )
+        news = News(f"{counted(moving, 'message')} {where}{held}")
+        await self._edit(self._towards(target, partial(messages.reassign, rows=rows)), news)
 
-    def _to(self, proposal: Proposal, target: Target, edit: Callable[..., Proposal]) -> Proposal:
-        if isinstance(target, Folder):
-            return edit(folders.add_folder(proposal, target, self.review.taken), into=len(proposal.folders))
-        return edit(proposal, into=target)
+    def _towards(self, target: Target, edit: Callable[..., Proposal]) -> Callable[[Proposal], Proposal]:
+        """`edit` with its `into`, for which a folder may first have to be added."""
+        if not isinstance(target, Folder):
+            return partial(edit, into=target)
+        return lambda before: edit(
+            folders.add_folder(before, target, self.review.taken), into=len(before.folders)
+        )
 
     def _name_of(self, target: Target) -> str:
         return target.name if isinstance(target, Folder) else name_of(self.proposal, target)
@@ -169,18 +169,18 @@ class ReviewScreen(ReviewBrowser):
 
     async def _regroup(self, edit: Callable[[Proposal], Proposal]) -> None:
         before = self.proposal
-        await self._edit(edit, lambda after: _regrouping_text(before, after))
+        await self._edit(edit, lambda after: regrouping_news(before, after))
 
     async def _edit(
-        self, edit: Callable[[Proposal], Proposal], text: str | Callable[[Proposal], str], select: str = ""
+        self, edit: Callable[[Proposal], Proposal], news: News | Callable[[Proposal], News]
     ) -> None:
-        """`select` names the folder to put the cursor on. The next key waits, but the screen does not."""
+        """The next key waits for this, but the screen does not."""
         try:
             edited = await asyncio.to_thread(edit, self.proposal)
         except EditError as error:
             self.say(error.message, "error")
             return
-        text = text if isinstance(text, str) else text(edited)
+        text, select = news if isinstance(news, News) else news(edited)
         self.review.edit(edited, text)
         self._edited(f"{text}.", select)
 
@@ -218,17 +218,3 @@ class ReviewScreen(ReviewBrowser):
             self.say("This folder exists already, and mailsort renames nothing on the disk.", "error")
             return False
         return self.label >= 0
-
-
-def _strictness_text(proposal: Proposal) -> str:
-    return f"Strictness {proposal.threshold:.0%}: {counted(len(proposal.rows(BINNED)), 'message')} in the bin"
-
-
-def _regrouping_text(before: Proposal, after: Proposal) -> str:
-    changed = (before.homes >= 0) & (after.homes >= 0)
-    fine, coarse = (before, after) if len(before.folders) > len(after.folders) else (after, before)
-    table = contingency(np.where(changed, coarse.homes, BINNED), np.where(changed, fine.homes, BINNED)) > 0
-    whole = int(table.sum(axis=1).argmax())
-    parts = " and ".join(fine.folders[label].name for label in np.flatnonzero(table[whole]))
-    name = coarse.folders[whole].name
-    return f"Joined {parts} as {name}" if fine is before else f"Split {name} into {parts}"

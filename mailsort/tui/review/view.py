@@ -89,8 +89,7 @@ class ReviewView(Page[Accepted | None]):
         facts = [Span(f"{filed:,} filed", "primary"), Span(f"  {binned:,} in the bin", "accent")]
         self.set_heading(source, [*facts, Span(f"  {stay:,} stay", "muted")])
         self._dial.paint(partial(dial_lines, proposal))
-        share = binned / len(proposal.homes)
-        set_titles(self._dial, f"Strictness {min(proposal.threshold, 1):.0%}", f"[ ]  bin {share:.0%}")
+        set_titles(self._dial, f"Strictness {min(proposal.threshold, 1):.0%}", "[ less  more ]")
         self._show_folder(keep_place=names[self.folders.cursor] == before)
 
     def show_messages(self, *, keep_place: bool = False) -> None:
