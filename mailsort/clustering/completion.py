@@ -120,13 +120,13 @@ def _fit(
     rows: Floats | Sparse, targets: Labels, weights: Floats | None, seed: int
 ) -> Callable[[Floats | Sparse], Floats]:
     """Fit an SVM, and return its scorer: rows x labels."""
-    from sklearn.exceptions import ConvergenceWarning
     from sklearn.svm import LinearSVC
 
     if not isinstance(rows, np.ndarray):
         rows = rows.copy()
         rows.indices, rows.indptr = safely_cast_index_arrays(rows)  # liblinear takes only 32-bit indices.
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+    # It warns when it stops early and when most clusters are tiny. The user can do nothing about either.
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
         svm = LinearSVC(random_state=seed).fit(rows, targets, sample_weight=weights)
     planes, offsets = svm.coef_, svm.intercept_
     if len(planes) == 1:

@@ -50,7 +50,8 @@ def find_groups(
     grouped = group_mail(corpus, rows, settings, progress)
     grouping, units = grouped.grouping, grouped.units
 
-    k = cluster_count(grouping.labels)
+    # A member can vote for a cluster that wins no mail.
+    k = max(map(cluster_count, (grouping.labels, *grouping.votes.values())))
     if insisting and not settings.uses_parts:
         _spare_every_cluster(grouping)
     sure = (grouping.confidence[units] >= grouping.threshold) | (settings.loss is not None)

@@ -10,9 +10,9 @@ from click.testing import CliRunner
 
 from mailsort.cli.main import main
 from mailsort.maildir.names import BIN
-from mailsort.organize.settings import BASES, COMPLETIONS, MAPPINGS
+from mailsort.organize.settings import BASES, COMPLETIONS, MAPPINGS, VOTES
 from tests.evaluation.sample import write_maildir
-from tests.mail import compose
+from tests.mail import compose, mail_files
 
 
 def made_up_topics(count, size, own_words):
@@ -135,3 +135,22 @@ def test_every_message_of_a_monothetic_folder_holds_its_term(proposed, four):
         term = name.rpartition("/")[2].lower()
         for message in messages:
             assert term in (four / "INBOX" / message["file"]).read_text().replace("=\n", "")
+
+
+@pytest.mark.filterwarnings("error::UserWarning")
+@pytest.mark.parametrize("seed", range(24))
+def test_any_mix_of_parts_gives_a_sound_proposal(proposed, sample, seed):
+    chance = random.Random(seed)
+    k = chance.choice([1, 2, 12, 40, 40, 200])
+    others = [base + chance.choice(["", "", ":1", ":7", ":60"]) for base in chance.sample(BASES, 2)]
+    options = [
+        f"--folders {k} --bases {','.join([chance.choice(BASES), *others])}",
+        f"--mapping {chance.choice(MAPPINGS)} --vote {chance.choice(VOTES)}",
+        chance.choice(["", "--loss 0", "--loss 0.5", "--complete svm", "--complete svm"]),
+    ]
+    folders = proposed(sample, " ".join(options))
+    # A weighted vote may drop the first member, and another with its own k then sets the folders.
+    assert len(folders) <= k or "weighted" in options[1]
+    assert sum(map(len, folders.values())) == len(filed(folders))
+    if options[2] == "--loss 0":
+        assert len(filed(folders)) == len(mail_files(sample))
