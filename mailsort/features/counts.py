@@ -1,21 +1,24 @@
 """How often each message uses each word and each address."""
 
-from array import array
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import chain, count, islice
 
 import numpy as np
 from msgspec.structs import replace
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array, eye_array, vstack
 
-from mailsort.arrays import Floats, Labels, Sparse, row_blocks
+from mailsort.arrays import Floats, Labels, Sparse
 from mailsort.features.footers import Footers
+from mailsort.features.vocabulary import Vocabulary
 from mailsort.reading.message import Message
 from mailsort.reading.words import words_of
 
-QUOTE_WEIGHT = 0.5
+BLOCK = 4000
+"""Messages that are counted at once. Footers are learned from the first block."""
+PART_WEIGHTS = np.array([1, 1, 0.5], np.float32)
+"""Of a word in the subject, in the sender's own text and in a quote."""
 
 
 @dataclass(frozen=True)
@@ -30,24 +33,8 @@ class Counts:
     """Addresses, and the sender, its domain and the list as `from:...`, `domain:...` and `list:...`."""
     involved: Sparse
 
-    def take(self, rows: Labels) -> "Counts":
+    def take(self, rows: Labels | slice) -> "Counts":
         return Counts(self.words, self.text[rows], self.subjects[rows], self.parties, self.involved[rows])
-
-
-class _Sequences:
-    """Lists of names, kept as one array of their numbers."""
-
-    def __init__(self, numbers: dict[str, int]) -> None:
-        self._number_of = numbers.__getitem__
-        self._numbers = array("i")
-        self._starts = array("q", [0])
-
-    def add(self, names: Iterable[str]) -> None:
-        self._numbers.fromlist(list(map(self._number_of, names)))
-        self._starts.append(len(self._numbers))
-
-    def arrays(self) -> tuple[Labels, Labels]:
-        return np.frombuffer(self._numbers, np.int32), np.frombuffer(self._starts, np.int64)
 
 
 def count_words(messages: Iterable[Message], *, keep_footers: bool = False) -> tuple[list[Message], Counts]:
@@ -55,25 +42,37 @@ def count_words(messages: Iterable[Message], *, keep_footers: bool = False) -> t
 
     With `keep_footers`, the counts of a message do not depend on the messages that come with it.
     """
-    words: dict[str, int] = defaultdict(count().__next__)
+    vocabulary, waiting = Vocabulary(), iter(messages)
     parties: dict[str, int] = defaultdict(count().__next__)
-    texts, subjects, involved = _Sequences(words), _Sequences(words), _Sequences(parties)
-    kept, own_lengths = [], array("q")
-    for message in messages:
-        own = message.words.split() or message.quoted_words.split()  # A bare forward is all quote.
-        if message.attachments:
-            own = words_of(" ".join(message.attachments)) + own
-        own_lengths.append(len(own))
-        texts.add(own + message.quoted_words.split() if message.words else own)
-        subjects.add(words_of(message.subject))
-        involved.add(_parties_of(message))
-        kept.append(replace(message, words="", quoted_words=""))
-    in_subjects = _tally(*subjects.arrays(), len(words))
-    footers = None if keep_footers else Footers(kept, *texts.arrays())
-    bodies = _tally_bodies(footers, *texts.arrays(), np.frombuffer(own_lengths, np.int64), in_subjects)
-    return kept, Counts(
-        list(words), bodies, in_subjects, list(parties), _tally(*involved.arrays(), len(parties))
-    )
+    kept: list[Message] = []
+    texts, subjects, involved = [], [], []
+    footers = None
+    while block := list(islice(waiting, BLOCK)):
+        words, parts = vocabulary.number(list(chain.from_iterable(map(_parts_of, block))))
+        rows, part = np.divmod(parts, len(PART_WEIGHTS))
+        weights, in_subject = PART_WEIGHTS[part], part == 0
+        if not keep_footers:
+            footers = footers or Footers(block, words[~in_subject], rows[~in_subject])
+            weights *= in_subject | ~footers.cover(words)
+        texts.append(_tally(len(block), rows, words, weights))
+        subjects.append(_tally(len(block), rows[in_subject], words[in_subject], weights[in_subject]))
+
+        named = list(map(_parties_of, block))
+        numbers = np.fromiter(map(parties.__getitem__, chain.from_iterable(named)), np.int32)
+        rows = np.repeat(np.arange(len(block)), list(map(len, named)))
+        involved.append(_tally(len(block), rows, numbers, np.ones(len(rows), np.float32)))
+        kept += [replace(message, words="", quoted_words="") for message in block]
+    spellings = vocabulary.words()
+    text, subject = _stack(texts, len(spellings)), _stack(subjects, len(spellings))
+    return kept, Counts(spellings, text, subject, list(parties), _stack(involved, len(parties)))
+
+
+def _parts_of(message: Message) -> tuple[str, str, str]:
+    # A bare forward is all quote.
+    own, quoted = (message.words, message.quoted_words) if message.words else (message.quoted_words, "")
+    if message.attachments:
+        own = " ".join([*words_of(" ".join(message.attachments)), own])
+    return " ".join(words_of(message.subject)), own, quoted
 
 
 def _parties_of(message: Message) -> list[str]:
@@ -85,23 +84,16 @@ def _parties_of(message: Message) -> list[str]:
     return parties
 
 
-def _tally_bodies(
-    footers: Footers | None, numbers: Labels, starts: Labels, own_lengths: Labels, subjects: Sparse
-) -> Sparse:
-    blocks = []
-    for rows in row_blocks(len(own_lengths)):
-        bounds = starts[rows.start : rows.stop + 1]
-        block, bounds = numbers[bounds[0] : bounds[-1]], bounds - bounds[0]
-        quoted = np.arange(len(block)) >= np.repeat(bounds[:-1] + own_lengths[rows], np.diff(bounds))
-        weights = np.where(quoted, np.float32(QUOTE_WEIGHT), np.float32(1))
-        if footers:
-            weights *= ~footers.cover(block)
-        blocks.append(_tally(block, bounds, subjects.shape[1], weights) + subjects[rows])
-    return csr_array(vstack(blocks))
+def _tally(height: int, rows: Labels, columns: Labels, values: Floats) -> Sparse:
+    """The `rows` are in ascending order."""
+    starts = np.searchsorted(rows, np.arange(height + 1, dtype=rows.dtype)).astype(np.int32)
+    width = int(columns.max(initial=0)) + 1
+    # A product adds up repeats without sorting each row, as `sum_duplicates` would.
+    identity = eye_array(width, dtype=np.float32, format="csr")
+    return csr_array(csr_array((values, columns, starts), shape=(height, width)) @ identity)
 
 
-def _tally(numbers: Labels, starts: Labels, width: int, weights: Floats | None = None) -> Sparse:
-    values = np.ones(len(numbers), np.float32) if weights is None else weights
-    matrix = csr_array((values, numbers.copy(), starts.astype(np.int32)), shape=(len(starts) - 1, width))
-    matrix.sum_duplicates()
-    return matrix
+def _stack(blocks: Sequence[Sparse], width: int) -> Sparse:
+    for block in blocks:
+        block.resize(block.shape[0], width)
+    return csr_array(vstack([csr_array((0, width), dtype=np.float32), *blocks]))

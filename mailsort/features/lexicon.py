@@ -55,9 +55,13 @@ class Lexicon:
     def party_columns(self) -> slice:
         return slice(2 * self.term_count, None)
 
+    def word_terms(self, counts: Counts) -> Sparse:
+        """The words of `counts` x terms, one-hot."""
+        return self._word_columns(counts)[:, : self.term_count]
+
     def term_counts(self, counts: Counts) -> Sparse:
         """Messages x terms, unweighted."""
-        return csr_array(counts.text @ self._word_columns(counts)[:, : self.term_count])
+        return csr_array(counts.text @ self.word_terms(counts))
 
     def vectors(self, counts: Counts, chosen: Labels | None = None) -> Sparse:
         """Those of all messages, or of the `chosen` rows."""
@@ -88,16 +92,16 @@ class Lexicon:
 
 def learn_lexicon(counts: Counts, threads: Labels) -> tuple[Lexicon, Labels]:
     """The lexicon, and the language of each message. A term is counted once for each thread that has it."""
-    listed = stop_lists(counts.words)
-    languages = languages_of(counts.text, counts.words, listed)
     in_texts = column_counts(counts.text)
     shared = np.flatnonzero(in_texts > 1)
     words = [counts.words[column] for column in shared]
     text, subjects = counts.text[:, shared], counts.subjects[:, shared]
+    listed = stop_lists(words)
+    languages = languages_of(text, words, listed)
 
     uses = dense(membership(languages, len(LANGUAGES)) @ text).T
-    stop = listed[shared].multiply(uses).sum(axis=1) > uses.sum(axis=1) / 2
-    stop |= dense(listed[shared][:, [0]]).ravel() > 0
+    stop = listed.multiply(uses).sum(axis=1) > uses.sum(axis=1) / 2
+    stop |= dense(listed[:, [ENGLISH]]).ravel() > 0
     word_languages = uses.argmax(axis=1)
     topical = column_counts(subjects) >= TOPICAL_RATE * (in_texts[shared] + 5)
     stop &= ~(

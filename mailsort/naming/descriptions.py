@@ -73,7 +73,8 @@ class Describer:
         banned = self._owner.words | self._origins.everywhere | NO_NAMES
         phrases = list(find_phrases(subjects, bits, self._terms.of_word, banned))
         words = [term.word for term in self._top(rows, bits) if term.word not in banned]
-        german = LANGUAGES[np.bincount(self._languages[rows]).argmax()] == "de"
+        languages = self._languages[rows[rows < len(self._languages)]]
+        german = LANGUAGES[np.bincount(languages, minlength=1).argmax()] == "de"
         return offer_names(origins, phrases, words, german=german)
 
     def _one_a_thread(self, rows: Labels) -> list[int]:

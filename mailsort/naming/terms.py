@@ -5,10 +5,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from mailsort.arrays import UNASSIGNED, Floats, Labels, cluster_sizes
+from mailsort.arrays import UNASSIGNED, Floats, Labels, cluster_sizes, dense
 from mailsort.clustering.information import over_represented
 from mailsort.features.corpus import Corpus
 
+SAMPLE = 5000
 SPELLING_SAMPLE = 500
 
 
@@ -20,18 +21,18 @@ class Term(NamedTuple):
 class Terms:
     def __init__(self, corpus: Corpus) -> None:
         self._words, self._text = corpus.counts.words, corpus.counts.text
-        self._holders = corpus.lexicon.term_counts(corpus.counts)
-        self._holders.data[:] = 1
+        self._word_terms = corpus.lexicon.word_terms(corpus.counts)
         # A long thread repeats its words, which makes them no more telling.
         self.weights = (cluster_sizes(corpus.threads) ** -0.5)[corpus.threads].astype(np.float32)
-        self._everywhere = self.weights @ self._holders
+        self._everywhere = self._holders(np.arange(len(self.weights)), 5 * SAMPLE)
         self.of_word = dict(zip(corpus.lexicon.words, corpus.lexicon.terms.tolist(), strict=True))
         """The term of each known word, and UNASSIGNED for a stop word."""
-        self._of_column = np.array([self.of_word.get(word, UNASSIGNED) for word in self._words], np.int32)
+        self._of_column = np.full(len(self._words), UNASSIGNED, np.int32)
+        self._of_column[np.diff(self._word_terms.indptr) > 0] = self._word_terms.indices
 
     def information(self, rows: Labels) -> Floats:
         """The bits of each term that is commoner in `rows` than elsewhere, and 0 for the others."""
-        inside, size = self.weights[rows] @ self._holders[rows], self.weights[rows].sum()
+        inside, size = self._holders(rows, SAMPLE), self.weights[rows].sum()
         # A little mail without any terms is added, so that a folder of everything has terms too.
         outside, rest = np.maximum(self._everywhere - inside, 0), self.weights.sum() * 1.01 - size
         table = csr_array(np.stack([inside, outside]))
@@ -52,6 +53,13 @@ class Terms:
         best = best[bits[best] > 0]
         terms = zip(self.spell(rows, best), bits[best].tolist(), strict=True)
         return [Term(word, score) for word, score in terms if is_wordlike(word)][:count]
+
+    def _holders(self, rows: Labels, sample: int) -> Floats:
+        """The weight of the messages that hold each term, going by the first of the `rows`."""
+        weights = self.weights[rows[:sample]]
+        held = csr_array(self._text[rows[:sample]] @ self._word_terms)
+        held.data[:] = 1
+        return dense(weights @ held * (self.weights[rows].sum() / weights.sum()))
 
 
 def is_wordlike(word: str) -> bool:

@@ -4,11 +4,15 @@ import random
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from mailsort.arrays import UNASSIGNED
+from mailsort.features import counts
 from mailsort.features.lists import find_lists
 from mailsort.features.subjects import topic_of
 from mailsort.features.units import find_units
+from mailsort.features.vocabulary import Vocabulary
 from mailsort.reading.words import words_of
 from tests.proposing.mailboxes import FILLER, corpus_of
 
@@ -113,3 +117,24 @@ def test_lists_of_one_sender_are_one_and_a_tiny_list_is_none():
     notices = [{"list_id": f"{number % 3}.host.example", "sender": "bot"} for number in range(9)]
     corpus = corpus_of(*posts, *notices, {"list_id": "rare.example.org"}, {})
     assert find_lists(corpus.messages, corpus.threads).tolist() == [0] * 12 + [1] * 9 + [UNASSIGNED] * 2
+
+
+@settings(derandomize=True, max_examples=100, deadline=None)
+@given(st.lists(st.lists(st.text("ab é日", max_size=40), max_size=5), max_size=3))
+def test_each_word_has_one_number_from_block_to_block(blocks):
+    vocabulary = Vocabulary()
+    numbered = [vocabulary.number(texts) for texts in blocks]
+    words = vocabulary.words()
+    assert len(set(words)) == len(words)
+    for texts, (numbers, places) in zip(blocks, numbered, strict=True):
+        expected = [(place, word) for place, text in enumerate(texts) for word in text.split()]
+        assert [(place, words[number]) for place, number in zip(places, numbers, strict=True)] == expected
+
+
+def test_words_are_counted_in_every_block(monkeypatch):
+    monkeypatch.setattr(counts, "BLOCK", 2)
+    found = corpus_of(
+        {"subject": "Tea", "words": "tea tea", "quoted_words": "tea cake"}, {}, {"words": "jam tea"}
+    ).counts
+    table = dict(zip(found.words, found.text.toarray().T.tolist(), strict=True))
+    assert table == {"tea": [3.5, 0, 1], "cake": [0.5, 0, 0], "jam": [0, 0, 1]}
