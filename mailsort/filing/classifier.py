@@ -11,7 +11,7 @@ from mailsort.filing.decision import Decision, Example
 from mailsort.filing.examples import NOWHERE
 from mailsort.filing.lessons import Lessons, Precedent, to_follow, to_heed
 from mailsort.filing.model import Model
-from mailsort.filing.reasons import Reasons
+from mailsort.filing.reasons import reasons_for
 from mailsort.filing.traits import KINDS, traits_of
 from mailsort.reading.message import Message
 
@@ -26,7 +26,7 @@ class Classifier:
     def __init__(self, model: Model, newer: Sequence[Example] = (), moved: Sequence[Example] = ()) -> None:
         """`newer` came since the training, and `moved` are the user's latest moves. Both are oldest first."""
         self.model = model.extended(newer)
-        self._lessons, self._reasons = Lessons(moved), Reasons(self.model)
+        self._lessons = Lessons(moved)
 
     def decide(
         self, messages: Sequence[Message], precision: float, lately: Sequence[float] = ()
@@ -40,7 +40,7 @@ class Classifier:
             counts = count_words(block, keep_footers=True)[1]
             vectors, traits = self.model.vectors(counts), traits_of(block)
             blocks.append(self.model.verdicts(vectors, traits))
-            reasons += self._reasons.given(block, counts, vectors, traits, blocks[-1].labels)
+            reasons += reasons_for(self.model, block, counts, vectors, traits, blocks[-1].labels)
             precedents += self._precedents(block, vectors, traits)
         verdicts = concatenated(blocks)
         thresholds = self.model.judge.thresholds(precision, verdicts, lately)

@@ -1,7 +1,6 @@
 """The evidence for a folder, in sentences."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 
@@ -22,54 +21,43 @@ _WORDING = {
 }
 
 
-class Reasons:
-    def __init__(self, model: Model) -> None:
-        self._model = model
+def reasons_for(
+    model: Model, messages: Sequence[Message], counts: Counts, vectors: Sparse, traits: Labels, labels: Labels
+) -> list[str]:
+    """For each message, what speaks for its label. It may be nothing."""
+    history = model.witnesses.history
+    pasts = {kind: history.latest(traits, KINDS.index(kind)).tolist() for kind in _WORDING}
+    words = _telling_words(model, counts, vectors, labels)
+    found = []
+    for row, (message, label) in enumerate(zip(messages, labels.tolist(), strict=True)):
+        told = {
+            kind: _record(past[row], label, _WORDING[kind].format(message)) for kind, past in pasts.items()
+        }
+        if pasts["sender"][row][0] != UNASSIGNED:
+            del told["domain"]
+        sentences = list(filter(None, told.values()))[:_TRAITS]
+        if words[row]:
+            sentences.append(f"Words that point there: {', '.join(words[row])}.")
+        found.append(" ".join(sentences))
+    return found
 
-    def given(
-        self, messages: Sequence[Message], counts: Counts, vectors: Sparse, traits: Labels, labels: Labels
-    ) -> list[str]:
-        """For each message, what speaks for its label. It may be nothing."""
-        history = self._model.witnesses.history
-        pasts = {kind: history.latest(traits, KINDS.index(kind)).tolist() for kind in _WORDING}
-        words = self._telling_words(counts, vectors, labels)
-        found = []
-        for row, (message, label) in enumerate(zip(messages, labels.tolist(), strict=True)):
-            told = {
-                kind: _record(past[row], label, _WORDING[kind].format(message))
-                for kind, past in pasts.items()
-            }
-            if pasts["sender"][row][0] != UNASSIGNED:
-                del told["domain"]
-            sentences = list(filter(None, told.values()))[:_TRAITS]
-            if words[row]:
-                sentences.append(f"Words that point there: {', '.join(words[row])}.")
-            found.append(" ".join(sentences))
-        return found
 
-    def _telling_words(self, counts: Counts, vectors: Sparse, labels: Labels) -> list[list[str]]:
-        terms = np.array([self._terms.get(word, UNASSIGNED) for word in counts.words], np.int32)
-        found: list[list[str]] = [[] for _ in labels]
-        for label in np.unique(labels):
-            plane = dense(self._planes[:, [label]]).ravel()
-            for row in np.flatnonzero(labels == label):
-                cells = slice(*vectors.indptr[row : row + 2])
-                columns = vectors.indices[cells]
-                pulls = vectors.data[cells] * plane[columns] * (columns < self._model.lexicon.term_count)
-                used = counts.text.indices[slice(*counts.text.indptr[row : row + 2])]
-                spelling = dict(zip(terms[used].tolist(), used.tolist(), strict=True))
-                best = [columns[at] for at in np.argsort(-pulls)[: 2 * _WORDS] if pulls[at] > 0]
-                found[row] = [counts.words[spelling[term]] for term in best if term in spelling][:_WORDS]
-        return found
-
-    @cached_property
-    def _terms(self) -> dict[str, int]:
-        pairs = zip(self._model.lexicon.words, self._model.lexicon.terms.tolist(), strict=True)
-        return {word: term for word, term in pairs if word.isalpha()}
-
-    @property
-    def _planes(self) -> Sparse:
-        return self._model.witnesses.planes.weights
+def _telling_words(model: Model, counts: Counts, vectors: Sparse, labels: Labels) -> list[list[str]]:
+    lexicon, wanted = model.lexicon, set(filter(str.isalpha, counts.words))
+    positions = {word: at for at, word in enumerate(lexicon.words) if word in wanted}
+    terms = np.append(lexicon.terms, UNASSIGNED)[[positions.get(word, -1) for word in counts.words]]
+    found: list[list[str]] = [[] for _ in labels]
+    for label in np.unique(labels):
+        plane = dense(model.witnesses.planes.weights[:, [label]]).ravel()
+        for row in np.flatnonzero(labels == label):
+            cells = slice(*vectors.indptr[row : row + 2])
+            columns = vectors.indices[cells]
+            pulls = vectors.data[cells] * plane[columns] * (columns < lexicon.term_count)
+            used = counts.text.indices[slice(*counts.text.indptr[row : row + 2])]
+            spelling = dict(zip(terms[used].tolist(), used.tolist(), strict=True))
+            best = [columns[at] for at in np.argsort(-pulls)[: 2 * _WORDS] if pulls[at] > 0]
+            found[row] = [counts.words[spelling[term]] for term in best if term in spelling][:_WORDS]
+    return found
 
 
 def _record(past: list[int], label: int, which: str) -> str:

@@ -10,9 +10,8 @@ from mailsort.features.corpus import Corpus
 from mailsort.filing.decision import Example
 from mailsort.filing.rules import Rules
 from mailsort.maildir.files import list_mail
-from mailsort.organize.filing.account import Account, filing_turn
+from mailsort.organize.filing.account import Account
 from mailsort.organize.filing.roles import Roles, roles_around
-from mailsort.organize.filing.tracking import look
 from mailsort.organize.loading import load_messages
 from mailsort.organize.mailbox import Mailbox
 from mailsort.progress import Progress
@@ -57,15 +56,12 @@ def match_existing(
 
 def _stored_model(mailbox: Mailbox, roles: Roles, source: str, progress: Progress) -> "Model | None":
     """Filing's own, unless it takes the mail of `source` to belong where it is."""
-    from mailsort.organize.filing.training import Training
+    from mailsort.organize.filing.training import trained
 
-    if source in roles.ordinary:
-        return None
-    with filing_turn(mailbox, progress) as state:
-        account, training = Account(mailbox, state, roles), Training()
-        if account.ledger.position():
-            training.ensure(account, look(account, progress), progress)
-    return training.classifier.model if training.classifier else None
+    with mailbox.state() as state:
+        usable = source not in roles.ordinary and Account(mailbox, state, roles).destinations()
+    classifier = trained(mailbox, roles, progress) if usable else None
+    return classifier.model if classifier else None
 
 
 def _model_of(

@@ -32,7 +32,7 @@ class _StoppedError(Exception):
 class Watcher:
     def __init__(self, mailbox: Mailbox, log: Callable[[str], None], *, dry_run: bool = False) -> None:
         self._mailbox, self._log, self._dry_run = mailbox, log, dry_run
-        self._sorter = Sorter(dry_run=dry_run, trains=False)
+        self._sorter = Sorter(dry_run=dry_run, resident=True)
         # Unlike an Event, it is safe to use in a signal handler.
         self._alarms: SimpleQueue[None] = SimpleQueue()
         self._stopping = self._left_mail = False
@@ -41,10 +41,9 @@ class Watcher:
         self._suggested: set[str] = set()
 
     def run(self) -> None:
-        """Returns after SIGTERM or SIGINT, once the moves in hand are made. SIGHUP causes a look."""
+        """Returns after SIGTERM or SIGINT, once the moves in hand are made."""
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda *_: self._stop())
-        signal.signal(signal.SIGHUP, lambda *_: self._wake())
         with (
             as_only_watcher(self._mailbox, dry_run=self._dry_run),
             closing(Events(self._wake)) as events,
@@ -74,6 +73,8 @@ class Watcher:
             conditions += [obstacle.text for obstacle in report.waiting] + [FILING_IS_OFF] * (not report.on)
             if training := self._sorter.training_needed or self._sorter.training_useful:
                 trainer.request(needed=self._sorter.training_needed)
+            if self._sorter.more_due and not report.waiting:
+                self._wake()
             if quiet and self._left_mail:
                 self._suggest(mailbox)
             unfinished = bool(unwatched or report.waiting or training or not mailbox.tree.inboxes())

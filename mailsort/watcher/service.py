@@ -14,7 +14,6 @@ Description=File new mail with mailsort
 
 [Service]
 ExecStart={command}
-ExecReload=kill -HUP $MAINPID
 Environment={environment}
 Restart=on-failure
 RestartSec=30

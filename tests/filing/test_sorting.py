@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import time
 
 import pytest
 
@@ -10,6 +11,7 @@ from mailsort.organize.apply import apply
 from mailsort.organize.filing.destinations import destinations, forget, learn
 from mailsort.organize.filing.groups import note_groups
 from mailsort.organize.filing.reports import suggestions
+from mailsort.organize.filing.sorting import Sorter
 from mailsort.organize.mailbox import open_mailbox
 from mailsort.organize.plan import Destination, Plan, PlannedMessage
 from mailsort.organize.undo import undo
@@ -198,6 +200,35 @@ def test_files_that_are_not_mail_stop_nothing(root):
     deliver(root / "INBOX", about("Bank"), new=True, name=f"{LONG_AGO}.näme\n")
     assert [each.folder for each in sort(root).messages] == ["Bank"]
     assert len(os.listdir(new)) == 5
+
+
+def test_a_file_that_was_still_being_written_is_read_again(root):
+    (path := root / "INBOX/new/1.slow").touch()
+    time.sleep(0.1)  # So that the directory's own time is settled.
+    sort(root)
+    path.write_bytes(content := about("Bank"))
+    sort(root)
+    assert folder_of(root, content) == "Bank"
+
+
+def test_forgetting_the_oldest_destination_keeps_mail_due(unlearned):
+    mailbox = open_mailbox(unlearned)
+    learn(mailbox, ["Choir"])
+    learn(mailbox, ["Bank"])
+    content = arrive(unlearned, "Bank")
+    forget(mailbox, ["Choir"])
+    sort(unlearned)
+    assert folder_of(unlearned, content) == "Bank"
+
+
+def test_a_resident_sorter_takes_a_flood_in_batches(root, monkeypatch):
+    monkeypatch.setattr("mailsort.organize.filing.sorting._BATCH", 2)
+    for _ in range(3):
+        arrive(root, "Bank")
+    for dry_run in (True, False):
+        sorter = Sorter(dry_run=dry_run, resident=True)
+        turns = [(len(sorter.sort(open_mailbox(root)).messages), sorter.more_due) for _ in range(3)]
+        assert turns == [(2, True), (1, False), (0, False)]
 
 
 def test_both_copies_of_a_message_are_filed(root):

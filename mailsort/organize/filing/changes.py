@@ -15,6 +15,7 @@ from mailsort.store.listings import Directory
 # A directory's time moves in ticks, so one that changed within the last tick can change again unnoticed.
 _TICK_NS = 50_000_000
 _COARSE_TICK_NS = 2_000_000_000
+_WRITING_NS = 600 * 1_000_000_000
 
 
 @dataclass
@@ -47,6 +48,8 @@ def find_changes(account: Account, progress: Progress) -> Changes:
                 stamps.pop(directory, None)
     changes.dropped = list(stamps)
     _identify(account, changes, progress)
+    for change in changes.changed:
+        _put_off_unfinished(change, changes)
     return changes
 
 
@@ -62,6 +65,14 @@ def _compare(account: Account, directory: Directory, earlier: str | None) -> Ite
     fresh = (os.fsdecode(name) for name in names - known if not name.startswith(b"."))
     added = [file for name in fresh if (file := account.file(directory.folder, directory.side, name))]
     yield Change(directory, stamp if settled else "", known - names, added)
+
+
+def _put_off_unfinished(change: Change, changes: Changes) -> None:
+    """A program that ignores `tmp` may still be writing a file, which its directory will not show."""
+    recent = range(time.time_ns() - _WRITING_NS, time.time_ns() + _WRITING_NS)
+    finished = [file for file in change.added if file in changes.identities or file.mtime_ns not in recent]
+    if len(finished) < len(change.added):
+        change.added, change.stamp = finished, ""
 
 
 def _identify(account: Account, changes: Changes, progress: Progress) -> None:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from mailsort.filing.classifier import Classifier
 
 _LATELY = 300
-_NOTHING_LEARNED = Decision(None, "No folder has mail to compare it with.", 0)
+_NOTHING_LEARNED = Decision(None, "No rule or learned folder claims it.", 0)
 
 
 class Ruling(NamedTuple):

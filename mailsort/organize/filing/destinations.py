@@ -59,12 +59,13 @@ def forget(mailbox: Mailbox, folders: Sequence[str]) -> list[str]:
 
 def train_accounts(mailbox: Mailbox, progress: Progress = silently) -> None:
     """Brings every model up to date. Others can file mail while it trains."""
-    from mailsort.organize.filing.training import Training
+    from mailsort.organize.filing.training import trained
 
     for roles in accounts_of(mailbox.tree):
         with filing_turn(mailbox, progress) as state:
             account = Account(mailbox, state, roles)
-            position = look(account, progress) if account.is_on() else None
-        if position:
-            with mailbox.state() as state:
-                Training().ensure(Account(mailbox, state, roles), position, progress, eager=True)
+            if account.is_on():
+                look(account, progress)
+            wanted = account.destinations()
+        if wanted:
+            trained(mailbox, roles, progress, eager=True)

@@ -7,12 +7,12 @@ import msgspec
 
 from mailsort.errors import MailsortError
 from mailsort.filing.decision import Decision, Standing
-from mailsort.maildir.files import SIDES, MailFile
+from mailsort.maildir.files import MailFile
 from mailsort.organize.filing.account import Account, filing_turn
 from mailsort.organize.filing.deciding import decide
 from mailsort.organize.filing.roles import accounts_of
 from mailsort.organize.filing.tracking import look
-from mailsort.organize.filing.training import Training
+from mailsort.organize.filing.training import trained
 from mailsort.organize.mailbox import Mailbox
 from mailsort.organize.plan import FILING
 from mailsort.progress import Progress, silently
@@ -40,24 +40,24 @@ class Explanation(msgspec.Struct, frozen=True):
 
 def explain(mailbox: Mailbox, wanted: str, progress: Progress = silently) -> Explanation:
     """`wanted` is the path of a message, or a Message-ID."""
+    every_roles = accounts_of(mailbox.tree)
+    if not every_roles:
+        raise MailsortError(f"{mailbox.root} has no inbox, so nothing is filed there.")
     with filing_turn(mailbox, progress) as state:
-        accounts = [Account(mailbox, state, roles) for roles in accounts_of(mailbox.tree)]
-        if not accounts:
-            raise MailsortError(f"{mailbox.root} has no inbox, so nothing is filed there.")
-        positions = {account: look(account, progress) for account in accounts}
+        for roles in every_roles:
+            look(Account(mailbox, state, roles), progress)
+    with mailbox.state() as state:
+        accounts = [Account(mailbox, state, roles) for roles in every_roles]
         path = _locate(accounts, wanted)
         message, directory = _read(path), path.parent.parent
         homes = ((a, name) for a in accounts for name, place in a.roles.paths.items() if place == directory)
-        account, folder = (
-            next(homes, (accounts[0], None)) if path.parent.name in SIDES else (accounts[0], None)
-        )
+        account, folder = next(homes, (accounts[0], None))
         entry = account.ledger.entries([message.key]).get(message.key) if folder else None
         decision, forecast = decision_on(state, message.key), None
         if folder not in account.roles.ordinary:
-            training = Training()
-            training.ensure(account, positions[account], progress)
+            classifier = trained(mailbox, account.roles, progress)
             file = MailFile(str(directory), path.parent.name, path.name, 0, 0, 0)
-            forecast = decide(account, training.classifier, [(file, message)])[0].decision
+            forecast = decide(account, classifier, [(file, message)])[0].decision
         story = _story(account, list(moves_made(state, key=message.key)), entry, decision)
     return Explanation(str(path), message.subject, message.sender, folder, story, decision, forecast)
 

@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from mailsort.filing.decision import Decision, Standing
+from mailsort.filing.decision import Standing
 from mailsort.maildir.files import MailFile
+from mailsort.maildir.move import GONE
 from mailsort.organize.apply import apply, finish_pending
 from mailsort.organize.filing.account import Account, filing_turn
 from mailsort.organize.filing.deciding import Ruling, decide
@@ -17,11 +18,12 @@ from mailsort.organize.plan import FILING, Destination, Plan, PlannedMessage
 from mailsort.progress import Progress, silently
 from mailsort.reading.message import Message
 from mailsort.store import decisions
-from mailsort.store.ledger import Ledger
+from mailsort.store.ledger import Ledger, Placed, Position
 
 if TYPE_CHECKING:
     from mailsort.organize.filing.training import Training
 
+_BATCH = 2500
 FILING_IS_OFF = "No folder is a destination yet. Run `mailsort learn`, or accept a `mailsort reorganize`."
 
 
@@ -55,17 +57,17 @@ class Report(msgspec.Struct):
 class Sorter:
     """`sort` uses it once, and the watcher for as long as it runs."""
 
-    def __init__(self, *, dry_run: bool = False, trains: bool = True) -> None:
-        """Unless it `trains`, that is left to the caller, and new mail waits while there is no model."""
-        self._dry_run, self._trains = dry_run, trains
+    def __init__(self, *, dry_run: bool = False, resident: bool = False) -> None:
+        """A `resident` one takes mail in batches, keeps its classifiers ready, and asks for training."""
+        self._dry_run, self._resident = dry_run, resident
         self._trainings: dict[str, Training] = {}
-        self._rehearsed: dict[str, set[MailFile]] = {}
-        self.training_needed = self.training_useful = False
+        self._rehearsed: dict[str, set[Placed]] = {}
+        self.training_needed = self.training_useful = self.more_due = False
 
     def sort(self, mailbox: Mailbox, progress: Progress = silently, *, retry: bool = True) -> Report:
         """`retry` includes the mail that could not be moved before."""
         report, plans = Report(), []
-        self.training_needed = self.training_useful = False
+        self.training_needed = self.training_useful = self.more_due = False
         if not self._dry_run:
             for outcome in finish_pending(mailbox, unattended=True):
                 report.finished += [outcome] if outcome.kind != FILING and not outcome.waiting else []
@@ -83,44 +85,46 @@ class Sorter:
         return report
 
     def _plan(self, account: Account, progress: Progress, retry: bool) -> list[tuple[MailFile, Sorted]]:
-        if not self._trains and account.ledger.position() is None:
+        if self._resident and account.ledger.position() is None:
             self.training_needed = True  # The first look reads every message, which the trainer will do.
             return []
         position = look(account, progress)
-        due = account.ledger.placed([Standing.DUE])
-        if retry:
-            held = account.ledger.placed([Standing.HELD])
-            due += [
-                each for each in held if _has_folder(decisions.decision_on(account.state, each.entry.key))
-            ]
-        if self._trains and not due:
-            return []
-        from mailsort.organize.filing.training import Training
-
-        training = self._trainings.setdefault(account.inbox, Training())
-        if self._trains:
-            training.ensure(account, position, progress)
-        else:
-            training.refresh(account, position)
-            self.training_useful |= training.stale
-            if training.needed:
+        due, classifier = _due(account, retry), None
+        if account.destinations() and (due or self._resident):
+            training = self._training(account, position, progress)
+            if training.needed and self._resident:
                 self.training_needed = True
                 return []
-        mail = [(file, message) for _, file, message in account.read_placed(due, progress)]
-        if self._dry_run:
-            told, self._rehearsed[account.inbox] = (
-                self._rehearsed.get(account.inbox, ()),
-                {f for f, _ in mail},
-            )
-            mail = [(file, message) for file, message in mail if file not in told]
-        mail.sort(key=lambda pair: pair[1].date)
-        rulings = decide(account, training.classifier, mail)
+            classifier = training.classifier
+        read = account.read_placed(self._batch(account.inbox, due), progress)
+        mail = sorted(((file, message) for _, file, message in read), key=lambda pair: pair[1].date)
+        rulings = decide(account, classifier, mail) if mail else []
         if not self._dry_run:
             _record(account, mail, rulings)
         return [
             (file, Sorted(m.key, m.subject, m.sender, account.inbox, d.folder, d.reason, d.confidence))
             for (file, m), (d, _) in zip(mail, rulings, strict=True)
         ]
+
+    def _training(self, account: Account, position: Position, progress: Progress) -> "Training":
+        from mailsort.organize.filing.training import Training
+
+        training = self._trainings.setdefault(account.inbox, Training())
+        training.refresh(account, position)
+        if training.stale and not self._resident:
+            training.retrain(account, position, progress)
+        self.training_useful |= training.stale
+        return training
+
+    def _batch(self, inbox: str, due: list[Placed]) -> list[Placed]:
+        """A dry run leaves mail due, so it has to remember what it has shown."""
+        shown = self._rehearsed.get(inbox, set()).intersection(due)
+        due = [each for each in due if each not in shown]
+        if self._resident and len(due) > _BATCH:
+            due, self.more_due = due[-_BATCH:], True
+        if self._dry_run:
+            self._rehearsed[inbox] = shown.union(due)
+        return due
 
     def _carry_out(self, mailbox: Mailbox, found: list[tuple[MailFile, Sorted]], report: Report) -> None:
         by_folder: dict[str, list[PlannedMessage]] = {}
@@ -137,7 +141,9 @@ class Sorter:
         report.warnings += outcome.warnings
         skipped = {each.key: each.reason for each in outcome.skipped}
         for _, each in found:
-            if each.folder and each.key in skipped:
+            if skipped.get(each.key) == GONE:
+                del skipped[each.key]  # The next look shows who took it, and where.
+            elif each.folder and each.key in skipped:
                 reason = f"It belongs in {each.folder}, but was skipped: {skipped[each.key]}."
                 report.messages.append(msgspec.structs.replace(each, folder=None, reason=reason))
             elif not each.folder or each.folder in outcome.moved:
@@ -151,8 +157,11 @@ class Sorter:
                 ledger.restand(due, Standing.HELD)
 
 
-def _has_folder(decision: Decision | None) -> bool:
-    return bool(decision and decision.folder)
+def _due(account: Account, retry: bool) -> list[Placed]:
+    """Held mail that has a folder on record is that which could not be moved."""
+    held = account.ledger.placed([Standing.HELD]) if retry else []
+    decided = ((each, decisions.decision_on(account.state, each.entry.key)) for each in held)
+    return account.ledger.placed([Standing.DUE]) + [each for each, made in decided if made and made.folder]
 
 
 def _record(account: Account, mail: list[tuple[MailFile, Message]], rulings: list[Ruling]) -> None:

@@ -28,13 +28,14 @@ def look(account: Account, progress: Progress = silently) -> Position:
     position = earlier or Position()
     # The journal is read first: a move that it shows is then sure to show on the disk too.
     moves = list(moves_made(account.state, since=position.followed))
-    started = min(account.destinations().values(), default=position.started or time.time())
+    chosen = account.destinations().values() or [position.started or time.time()]
     changes = find_changes(account, progress)
     old: set[str] = set()
-    if started > position.started:
+    if (started := min(chosen)) > position.started:
+        # No destination of the last look remains, so filing has been off.
         old = {key for file, (key, _) in changes.identities.items() if _was_there(file, started)}
         account.ledger.restand((each.entry.key for each in account.ledger.placed(UNDECIDED)), Standing.FOUND)
-        position = replace(position, started=started)
+    position = replace(position, started=max(position.started, *chosen))
     left = _record(account, changes)
     touched = left | {key for key, _ in changes.identities.values()} | {move.key for move in moves}
     if touched:

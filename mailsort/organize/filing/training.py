@@ -13,8 +13,12 @@ from mailsort.filing.decision import Standing
 from mailsort.filing.examples import choose_examples
 from mailsort.filing.lessons import MAX_LESSONS
 from mailsort.filing.model import Model, train
-from mailsort.organize.filing.account import Account
-from mailsort.progress import Progress, silently
+from mailsort.organize.filing.account import Account, filing_turn
+from mailsort.organize.filing.roles import Roles
+from mailsort.organize.filing.tracking import look
+from mailsort.organize.loading import forget_deleted_mail
+from mailsort.organize.mailbox import Mailbox
+from mailsort.progress import Progress
 from mailsort.store.choices import Renames
 from mailsort.store.ledger import Position
 from mailsort.store.models import Provenance, load_model, save_model
@@ -47,7 +51,9 @@ class Training:
         with suppress(FileNotFoundError):
             stamp = path.stat().st_ino, path.stat().st_mtime_ns
         if stamp != self._stamp:
-            self.classifier = self._stored = None  # Two models would double the watcher's memory.
+            self.classifier = self._stored = self._basis = (
+                None  # Two models would double the watcher's memory.
+            )
             self._stored, self._stamp = load_model(path), stamp
         destinations = account.destinations()
         basis = stamp, position.token, account.ledger.latest(PLACING), account.roles.ordinary, destinations
@@ -59,14 +65,10 @@ class Training:
             self._take_in(account, *self._stored)
             self._basis = basis
 
-    def ensure(
-        self, account: Account, position: Position, progress: Progress, *, eager: bool = False
-    ) -> None:
-        """Refreshes, and trains if that is worth it or, for the `eager`, if anything at all has changed."""
+    def retrain(self, account: Account, position: Position, progress: Progress) -> None:
+        self.classifier = self._stored = self._stamp = None
+        _train(account, position, progress)
         self.refresh(account, position)
-        if self.stale or (eager and not self.current):
-            retrain(account, position, progress)
-            self.refresh(account, position)
 
     def _take_in(self, account: Account, model: Model, provenance: Provenance) -> None:
         renames, ledger = Renames(account.state), account.ledger
@@ -86,7 +88,22 @@ class Training:
         self.current = not (self.stale or newer)
 
 
-def retrain(account: Account, position: Position, progress: Progress = silently) -> None:
+def trained(mailbox: Mailbox, roles: Roles, progress: Progress, *, eager: bool = False) -> Classifier | None:
+    """Looks, and trains if that is worth it or, for the `eager`, if anything has changed.
+
+    Others can file mail while it trains.
+    """
+    with filing_turn(mailbox, progress) as state:
+        position = look(Account(mailbox, state, roles), progress)
+    with mailbox.state() as state:
+        account, training = Account(mailbox, state, roles), Training()
+        training.refresh(account, position)
+        if training.stale or (eager and not training.current):
+            training.retrain(account, position, progress)
+    return training.classifier
+
+
+def _train(account: Account, position: Position, progress: Progress) -> None:
     """Trains on the ledger as of a look. It needs no turn, as it only reads."""
     provenance = Provenance(position.token, position.revision, time.time())
     placed = account.teaching(account.ledger.placed([*PLACING, Standing.LEFT]))
@@ -102,6 +119,7 @@ def retrain(account: Account, position: Position, progress: Progress = silently)
     chosen = [candidates[at][0] for at in choose_examples([example for _, example in candidates])]
     del placed, outlines, candidates
     known = account.examples(chosen)
+    forget_deleted_mail(account.mailbox)
     if any(example.folder for example in known):
         save_model(_model_file(account), train(known, progress), provenance)
     else:

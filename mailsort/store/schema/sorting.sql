@@ -17,7 +17,7 @@ CREATE TABLE renames (
 
 CREATE TABLE accounts (
     inbox TEXT PRIMARY KEY,
-    -- When filing was last found to have been switched on. Mail from before then is not new.
+    -- When the newest destination that a look has met was chosen.
     started REAL NOT NULL,
     -- Tells this record from an earlier one that a cached model was trained on.
     token TEXT NOT NULL,
