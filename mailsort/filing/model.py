@@ -22,7 +22,8 @@ PRESUMED_WEIGHT = 0.3
 SUBJECT_STRESS = 2.5
 PARTY_STRESS = 1.2
 """Subjects and addresses say more about where people file a message than about its topic."""
-_LIKELY = 0.5
+_LIKELY = 0.25
+"""Unfiled mail with this chance of fitting a folder may be its backlog, and so is no example."""
 
 
 @dataclass(frozen=True)
