@@ -122,9 +122,12 @@ def _breed(members: Members, wanted: Wanted, seed: int, pool: Executor, progress
         families[family] = grow(starts, family)
 
     progress("Clustering", len(families), steps)
-    weights = members.weigh(families)
+    weights = members.weigh(families, catch_all=wanted.exact)
     best, second = sorted(weights, key=weights.__getitem__, reverse=True)[:2]
     children = grow(list(map(members.cross, families[best], np.roll(families[second], 1, axis=0))), best)
+    if best == EVEN:
+        # With no gaps to go by, this family gains most from another generation.
+        children = grow(list(map(members.cross, children, np.roll(children, 1, axis=0))), best)
     families[best] += children
     voters = {
         f"{family.name} {number}": Voter(labels, weights[family] / len(found))

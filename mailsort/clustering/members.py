@@ -37,9 +37,11 @@ class Family(NamedTuple):
 EVEN = Family("words", merging.even, BY_TERMS, 1)
 NATURAL = Family("people", merging.natural, BY_BOTH, 0.5)
 UNEVEN = Family("topics", merging.uneven, BY_TOPICS, 0.5)
-HANDICAPS = {(NATURAL, EVEN): 0.13, (UNEVEN, EVEN): 0.46, (UNEVEN, NATURAL): 0.2}
+HANDICAPS = {(NATURAL, EVEN): 0.18, (UNEVEN, EVEN): 0.46, (UNEVEN, NATURAL): 0.2}
 """Unequal clusters leak less even when they are no better: by this much, as a logarithm, for each pair."""
 SHARPNESS = 3.5
+LARGEST_SHARE = 0.55
+CATCH_ALL = 5
 INSEPARABLE = 0.65
 
 
@@ -83,18 +85,23 @@ class Members:
         clusters = self._clusters(labels, NATURAL)
         return merging.merge(clusters, lambda each: -each.lift, 1, len(labels), -INSEPARABLE)[labels]
 
-    def weigh(self, families: Mapping[Family, Sequence[Labels]]) -> dict[Family, float]:
-        """More for a family whose clusters leak less than those of its closest rival."""
-        leaks = {
-            name: np.log([self.leak(each) + 1e-3 for each in found]).mean()
-            for name, found in families.items()
-        }
+    def weigh(self, families: Mapping[Family, Sequence[Labels]], *, catch_all: bool) -> dict[Family, float]:
+        """More for a family whose clusters leak less than those of its closest rival.
+
+        Unless a `catch_all` is fine, less for one that leaves most of the mail in one cluster.
+        """
+
+        def fault(labels: Labels) -> float:
+            excess = cluster_sizes(labels, weights=self.sizes).max() / self.sizes.sum() - LARGEST_SHARE
+            return float(np.log(self.leak(labels) + 1e-3) + (0 if catch_all else CATCH_ALL * max(0, excess)))
+
+        faults = {family: np.mean(list(map(fault, found))) for family, found in families.items()}
 
         def lead(one: Family, other: Family) -> float:
             handicap = HANDICAPS.get((one, other), 0) - HANDICAPS.get((other, one), 0)
-            return float(leaks[other] - leaks[one] - handicap)
+            return float(faults[other] - faults[one] - handicap)
 
-        return {one: float(np.exp(SHARPNESS * min(lead(one, other) for other in leaks))) for one in leaks}
+        return {one: float(np.exp(SHARPNESS * min(lead(one, other) for other in faults))) for one in faults}
 
     def leak(self, labels: Labels) -> float:
         """The mean over the clusters."""

@@ -11,6 +11,7 @@ from mailsort.arrays import Floats, Labels, Sparse, column_counts, dense, member
 
 SAMPLE = 12_000
 """More documents than this add little to a space, and are only viewed through it."""
+MAX_TERMS = 150
 NEIGHBOURS = 15
 TERMS_PER_DOCUMENT = 40
 DOCUMENTS_PER_TERM = 200
@@ -74,7 +75,7 @@ class Space(Views):
 
 def build_space(vectors: Sparse, days: Floats, seed: int) -> Space:
     columns = np.flatnonzero(column_counts(vectors) > 1)
-    terms = vectors[:, columns]
+    terms = _heaviest(vectors[:, columns], MAX_TERMS)
     heavy = _heaviest(terms, TERMS_PER_DOCUMENT)
     postings = _heaviest(csr_array(heavy.T), DOCUMENTS_PER_TERM)
     nearest = _nearest(heavy, postings, NEIGHBOURS + 1).tocoo()

@@ -23,7 +23,7 @@ def offer_names(
     names = [origin.name for origin in origins if origin.exclusive][:2]
     if origins and origins[0].team and phrases and phrases[0].share >= PROJECT:
         names.insert(0, topics[0])
-    for origin in [origin for origin in origins if not origin.exclusive][:1]:
+    for origin in [origin for origin in origins if not origin.exclusive and not origin.team][:1]:
         said = "".join(words_of(origin.name))
         other = (topic for topic in topics if not any(word in said for word in words_of(topic)))
         names.append(f"{origin.name} {next(other, '')}")

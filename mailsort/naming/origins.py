@@ -14,6 +14,8 @@ MOST = 0.6
 EXCLUSIVE = 0.7
 """Of an origin's mail must lie in the folder for the name to need no second word."""
 TEAM = 3
+WORKPLACE_SHARE = 0.4
+WORKPLACE_STAFF = 50
 SECOND_LEVELS = {"ac", "co", "com", "edu", "gov", "ne", "net", "or", "org"}
 _MAIL_PROVIDERS = """aol att btinternet comcast earthlink fastmail free gmail gmx googlemail hey hotmail
 icloud libero live mac mail mailbox me msn naver orange outlook pm posteo proton
@@ -42,9 +44,14 @@ class Origins:
         self._organisations: Counter[str] = Counter()
         for sender, count in self._senders.items():
             self._organisations[organisation_of(sender)] += count
-        own = map(organisation_of, owner.addresses)
-        self.everywhere = {name for name in own if self._organisations[name] > len(messages) / 2}
-        """The user's own firm, if most mail is from there."""
+        staff = Counter(map(organisation_of, self._senders))
+        own = set(map(organisation_of, owner.addresses))
+        self.everywhere = {
+            name
+            for name, count in self._organisations.most_common(1)
+            if count > WORKPLACE_SHARE * len(messages) and (name in own or staff[name] >= WORKPLACE_STAFF)
+        }
+        """The user's workplace, if much of the mail is from there."""
 
     def of(self, sample: Sequence[Message], size: int) -> list[Origin]:
         """Best first, for a folder of `size` messages."""

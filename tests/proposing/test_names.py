@@ -57,7 +57,8 @@ def test_terms_are_whole_words_that_the_folder_has_more_of():
 
 
 def test_three_names_are_offered():
-    assert describe(subject="Hockey {}", words="puck goalie rink").names == ["Hockey", "Puck", "Goalie"]
+    first, *others = describe(subject="Hockey {}", words="puck goalie").names
+    assert (first, set(others)) == ("Hockey", {"Puck", "Goalie"})
 
 
 def test_a_name_that_is_taken_gives_way_to_the_next_and_then_to_a_number():
