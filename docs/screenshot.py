@@ -13,14 +13,13 @@ from mailsort.organize.demo import throwaway_mailbox
 from mailsort.tui.app import MailsortApp
 from mailsort.tui.review.screen import ReviewScreen
 
-SIZE = 142, 38
+SIZE = 146, 38
 
 
 async def draw(app: MailsortApp) -> str:
     async with app.run_test(size=SIZE) as pilot, asyncio.timeout(120):
         while not isinstance(app.screen, ReviewScreen):
             await pilot.pause(0.1)
-        await pilot.press("down", "down")
         await pilot.pause(2)
         return app.export_screenshot(title="mailsort demo", simplify=True)
 

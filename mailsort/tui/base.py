@@ -9,13 +9,21 @@ from functools import partial
 from typing import Any, ClassVar
 
 from textual.app import App, SystemCommand
+from textual.await_complete import AwaitComplete
 from textual.binding import BindingType
+from textual.command import CommandPalette
 from textual.screen import Screen
 
 from mailsort import locations
 from mailsort.tui.page import Page
 from mailsort.tui.themes import COLOURLESS, DARK, LIGHT
 from mailsort.tui.widgets import key
+
+
+class _Palette(CommandPalette):
+    def dismiss(self, result: None = None) -> AwaitComplete:
+        # Otherwise a second Enter that comes quickly closes the screen beneath as well.
+        return super().dismiss(result) if self.app.screen is self else AwaitComplete()
 
 
 class BaseApp(App[Any]):
@@ -45,6 +53,10 @@ class BaseApp(App[Any]):
     def action_toggle_theme(self) -> None:
         if not self.no_color:
             self.theme = LIGHT.name if self.current_theme.dark else DARK.name
+
+    def action_command_palette(self) -> None:
+        if isinstance(self.screen, Page):
+            self.push_screen(_Palette(id="--command-palette"))
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         if isinstance(screen, Page):

@@ -58,7 +58,8 @@ class Dialog(ModalScreen[_Result]):
             text.styles.max_height = room
 
     def action_scroll(self, lines: int) -> None:
-        self.query_one(VerticalScroll).scroll_relative(y=lines, animate=False)
+        for text in self.query(VerticalScroll):
+            text.scroll_relative(y=lines, animate=False)
 
     def answer(self, result: _Result) -> None:
         """Closes the dialog, once however many keys and clicks ask for it."""

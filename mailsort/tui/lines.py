@@ -52,6 +52,12 @@ def fit_line(line: Line, width: int) -> Line:
     return [*fitted, Span(" " * width)]
 
 
+def marked(line: Line, marks: Line, width: int) -> Line:
+    """`marks` follow the line directly, and show even if it is too long."""
+    room = min(width_of(line), width - width_of(marks))
+    return fit_line([*fit_line(line, room), *marks], width)
+
+
 def apart(left: Line, right: Line, width: int) -> Line:
     """One at each end. The left one gives way."""
     return [*fit_line(left, width - width_of(right) - 1), Span(" "), *right]

@@ -31,19 +31,23 @@ class Page(Screen[_Result]):
         key("q", "app.quit", "Quit", "Quit. Your edits are kept as a draft"),
     ]
 
+    def __init__(self) -> None:
+        super().__init__()
+        self.heading, self.news, self.hints = Canvas(id="heading"), Canvas(id="news"), Canvas(id="hints")
+
     def set_heading(self, left: Line, right: Line) -> None:
         line = [Span("mailsort  ", "title"), *left]
-        self.query_one("#heading", Canvas).paint(lambda width, _: [apart(line, right, width)])
+        self.heading.paint(lambda width, _: [apart(line, right, width)])
 
     def say(self, text: str, role: str = "") -> None:
-        self.query_one("#news", Canvas).paint(lambda *_: [[Span(text, role)]])
+        self.news.paint(lambda *_: [[Span(text, role)]])
 
     def set_hints(self, hints: Sequence[Hint], *, typing: bool = False) -> None:
         def paint(width: int, height: int) -> list[Line]:
             always = hint_line([] if typing else _ALWAYS, width)
             return [apart(hint_line(hints, width - width_of(always) - 2), always, width)]
 
-        self.query_one("#hints", Canvas).paint(paint)
+        self.hints.paint(paint)
 
     def commands(self) -> Iterator[Binding]:
         """The explained bindings, for the help and the palette."""

@@ -78,7 +78,11 @@ def fixed_proposal(mailbox, folders=FOLDERS, describer=Describer):
         confidence=confidence * (homes != BINNED),
         typicality=confidence,
         places=normalise_rows(places),
-        votes={"first": homes, "second": np.where(doubted, 2, homes), "third": np.where(doubted, -1, homes)},
+        votes={
+            "first": homes.copy(),
+            "second": np.where(doubted, 2, homes),
+            "third": np.where(doubted, -1, homes),
+        },
         leaves=leaves,
         tree=TREE,
         describer=describer(corpus),

@@ -47,6 +47,11 @@ def test_votes_are_named_by_the_folders_as_they_are_now(proposal):
     assert insight.votes_on(split(proposal, 0, []), sure) == {"first": 1, "second": 1, "third": 1}
 
 
+def test_a_member_that_was_not_asked_does_not_count_as_abstaining(proposal):
+    proposal.survey.votes["second"][proposal.homes == 1] = BINNED
+    assert insight.votes_on(proposal, rows_of(proposal, "bank 3")[0]) == {"first": 1, "third": 1}
+
+
 def test_a_body_is_found_after_a_client_has_renamed_its_file(proposal):
     file = proposal.survey.files[rows_of(proposal, "bank 0")[0]]
     os.rename(file.path, f"{file.path}S")

@@ -162,7 +162,7 @@ async def test_the_bin_stays_in_view_in_a_long_list(mailbox, proposal):
             await user.sees("miscellaneous", "stays in INBOX", "│▌")
 
 
-@pytest.mark.parametrize("size", [SMALL, LARGE, (30, 8)])
+@pytest.mark.parametrize("size", [SMALL, LARGE, (5, 3)])
 async def test_mail_is_shown_as_plain_text(mailbox, root, size):
     subjects = [
         "[bold]x[/] [@click=app.quit]y [/",

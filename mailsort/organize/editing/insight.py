@@ -79,9 +79,15 @@ def timeline(survey: Survey, rows: Labels, periods: int) -> Timeline:
 
 
 def votes_on(proposal: Proposal, row: int) -> dict[str, int]:
-    """The label that each member's vote stands for now, after any edits. BINNED if it abstained."""
+    """The label that each member's vote stands for now, after any edits. BINNED if it abstained.
+
+    A member that has no vote on any mail of this kind was not asked, and is left out.
+    """
     homes, home, found = proposal.homes, int(proposal.homes[row]), {}
+    kin = proposal.survey.leaves == proposal.survey.leaves[row]
     for member, votes in proposal.survey.votes.items():
+        if (votes[kin] == UNASSIGNED).all():
+            continue
         alike = (votes == votes[row]) & (homes >= 0)
         if votes[row] == UNASSIGNED or not alike.any():
             found[member] = BINNED

@@ -7,7 +7,7 @@ from mailsort.organize.history import Filing, RunSummary
 from mailsort.organize.overview import FolderCount, Overview, time_of
 from mailsort.organize.wording import advice_lines, moment, obstacle_lines, run_result, run_title
 from mailsort.text import counted
-from mailsort.tui.lines import Line, Span, apart, fit_line, wrapped
+from mailsort.tui.lines import Line, Span, apart, fit, marked, wrapped
 
 _NUMBERS = 15
 
@@ -31,18 +31,18 @@ def folder_heading(width: int) -> Line:
 
 def folder_line(overview: Overview, folder: FolderCount, branch: tuple[str, str], width: int) -> Line:
     name = [Span(branch[0], "faint"), Span(branch[1], "strong" if folder.unread else "")]
-    name += [Span(" ◆", "success")] * (folder.name in overview.status.destinations)
-    name += [Span(" draft", "accent")] * (folder.name in overview.drafts)
+    marks = [Span(" ◆", "success")] * (folder.name in overview.status.destinations)
+    marks += [Span(" draft", "accent")] * (folder.name in overview.drafts)
     total = "?" if folder.total is None else f"{folder.total:,}"
     unread = f"{folder.unread:,}" if folder.unread else ""
-    return [*fit_line(name, width - _NUMBERS), Span(f"{total:>7}"), Span(f"{unread:>8}", "primary")]
+    return [*marked(name, marks, width - _NUMBERS), Span(f"{total:>7}"), Span(f"{unread:>8}", "primary")]
 
 
 def event_line(event: RunSummary | Filing, width: int) -> Line:
     when = Span(f"{_short_time(time_of(event)):<7}", "muted")
     if isinstance(event, Filing):
         subject = Span(event.subject or "(no subject)", "strong" if event.unread else "")
-        place = [Span(f"→ {event.folder.rpartition('/')[2][: width // 3]}", "success")]
+        place = [Span(f"→ {fit(event.folder.rpartition('/')[2], min(width // 4, 24))}", "success")]
         reason = Span(f"  {event.reason}", "muted")
         return apart([when, subject, reason], place, width)
     title = run_title(event)

@@ -48,12 +48,12 @@ class HomeScreen(Page[None]):
         self.overview: Overview | None = None
 
     def compose(self) -> ComposeResult:
-        yield Canvas(id="heading")
+        yield self.heading
         with Horizontal():
             yield self._tree
             with Vertical():
                 yield from (self._status, self._activity, self._story)
-        yield from (Canvas(id="news"), Canvas(id="hints"))
+        yield from (self.news, self.hints)
 
     def on_mount(self) -> None:
         for widget, title in (

@@ -103,7 +103,7 @@ class AcceptDialog(Dialog[Accepted | None]):
         expected = None
         if self._folders is None:
             expected = await asyncio.to_thread(self._preview, None)
-            self._folders = self._by_label(expected)
+            self._folders = await asyncio.to_thread(self._by_label, expected)
             first = next((at for at, label in enumerate(self._folders) if label in self._ticked), 0)
             self._rows.show(len(self._folders), self._paint, first, empty="No mail would move.")
         if expected is None or self._only is not None:
@@ -119,10 +119,12 @@ class AcceptDialog(Dialog[Accepted | None]):
         return preview(mailbox, self._review.proposal.plan(mailbox.tree, only))
 
     def _by_label(self, expected: Preview) -> dict[int, FolderPreview]:
-        tree, source = self._review.mailbox.tree, self._review.source
+        tree, source = self._review.mailbox.refreshed().tree, self._review.source
         names = dict(enumerate(folder.whole_name(tree, source) for folder in self._review.proposal.folders))
-        labels = {name.casefold(): label for label, name in (names | {BINNED: bin_of(tree, source)}).items()}
-        return {labels[folder.name.casefold()]: folder for folder in expected.folders}
+        labels = {
+            tree.destination(name): label for label, name in (names | {BINNED: bin_of(tree, source)}).items()
+        }
+        return {labels[folder.name]: folder for folder in expected.folders}
 
     def _staying(self) -> list[str]:
         proposal, folders = self._review.proposal, self._folders or {}

@@ -20,8 +20,8 @@ class ReviewBrowser(ReviewView):
 
     def on_descendant_focus(self) -> None:
         searching = self.focused is self.search
-        self.search.display, self.query_one("#news").display = searching, not searching
-        self.query_one("#side").set_class(self.on_messages, "-aside")
+        self.search.display, self.news.display = searching, not searching
+        self.side.set_class(self.on_messages, "-aside")
         hints = keys.ON_MESSAGES if self.on_messages else keys.ON_FOLDERS
         self.set_hints(keys.ON_SEARCH if searching else hints, typing=searching)
         self.show_details()

@@ -4,7 +4,7 @@ from mailsort.maildir.names import BIN
 from mailsort.organize.editing.insight import Tally
 from mailsort.organize.proposal import BINNED, STAYS, Proposal
 from mailsort.tui.charts import bar
-from mailsort.tui.lines import Line, Span, fit_line
+from mailsort.tui.lines import Line, Span, marked
 
 _ROOMY, _TIGHT = 46, 30
 _LOOSE = 0.4
@@ -39,15 +39,14 @@ class FolderList:
         proposal, tally = self._proposal, self._tallies[index]
         label, size, unread, cohesion = tally
         role, folder = role_of(proposal, label), proposal.folders[label] if label >= 0 else None
-        name = [Span(name_of(proposal, label), "muted" if not size else "" if role == "primary" else role)]
         exists = bool(folder and folder.exists)
-        if exists:
-            name = [name[0]._replace(text=name[0].text.removeprefix(f"{proposal.survey.source}/"))]
-        name += [Span("*", "accent")] * bool(folder and folder.edited)
-        name += [Span(" exists", "muted")] * exists
-        name += [Span(" not moved", "muted")] * (label == BINNED and proposal.keep_misc)
+        text = name_of(proposal, label).removeprefix(f"{proposal.survey.source}/")
+        name = Span(text, "muted" if not size else "" if role == "primary" else role)
+        marks = [Span("*", "accent")] * bool(folder and folder.edited)
+        marks += [Span(" exists", "muted")] * (exists and width >= _TIGHT)
+        marks += [Span(" stays", "muted")] * (label == BINNED and proposal.keep_misc)
         return self._columns(
-            name,
+            [name, *marks],
             tally,
             Span(f"{'+' * exists}{size:,}", role if exists else ""),
             Span(f"{unread:,}" if unread else "", "secondary"),
@@ -62,7 +61,7 @@ class FolderList:
     ) -> Line:
         numbers = [size._replace(text=size.text.rjust(self._digits))]
         if width >= _TIGHT:
-            widths = (7, 9) if width >= _ROOMY else (self._unread_digits + 1, 5)
+            widths = (7, 9) if width >= _ROOMY else (self._unread_digits + 2, 5)
             numbers += [
                 span._replace(text=span.text.rjust(cells))
                 for span, cells in zip((unread, cohesion), widths, strict=True)
@@ -72,4 +71,4 @@ class FolderList:
             if tally:
                 drawn = Span(f" {bar(tally.size, self._most, cells)}", role_of(self._proposal, tally.label))
             numbers.insert(0, drawn)
-        return [*fit_line(name, width - sum(len(span.text) for span in numbers)), *numbers]
+        return [*marked(name[:1], name[1:], width - sum(len(span.text) for span in numbers)), *numbers]

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain, groupby, islice
 
-from mailsort.arrays import UNASSIGNED
 from mailsort.organize.editing.insight import reason_for, votes_on
 from mailsort.organize.proposal import BINNED, Proposal
 from mailsort.tui.lines import Line, Span, apart, fit, fit_line, paragraph
@@ -62,7 +61,7 @@ def _votes(proposal: Proposal, row: int, width: int) -> list[Line]:
     members = defaultdict(list)
     for member, label in votes_on(proposal, row).items():
         members[label].append(member)
-    if not members or (proposal.survey.leaves[row] == UNASSIGNED and set(members) == {BINNED}):
+    if not members:
         return []
     lines = [[Span("Votes", "muted")]]
     for label in sorted(members, key=lambda label: (label == BINNED, -len(members[label]))):
@@ -74,6 +73,8 @@ def _votes(proposal: Proposal, row: int, width: int) -> list[Line]:
         if label == BINNED:
             dot, role, name = "○", "muted", "no folder"
         lines[0] += [Span(f"  {dot * len(members[label])} ", role), Span(name)]
+        if sum(map(len, members.values())) == 1:
+            lines[0].append(Span(f"  by {members[label][0]} alone", "muted"))
         if width and len(members) > 1:
             lines += paragraph(f"       {name}: {', '.join(members[label])}", width, "muted")
     return lines

@@ -44,17 +44,18 @@ class ReviewView(Page[Accepted | None]):
         self.found: Labels | None = None
         """The rows that match the search, while there is one."""
         self._about, self._dial, self._preview = Canvas(id="about"), Canvas(id="dial"), Canvas(id="preview")
+        self.side = Vertical(self.folders, self._dial, id="side")
         self._tallies = insight.tallies(review.proposal)
         self._descriptions: LRUCache[bytes, Description] = LRUCache(64)
         self._described: tuple[str, Description | None] = "", None
         self._body: tuple[int | None, str] = None, ""
 
     def compose(self) -> ComposeResult:
-        yield Canvas(id="heading")
+        yield self.heading
         with Horizontal():
-            yield Vertical(self.folders, self._dial, id="side")
+            yield self.side
             yield Vertical(self._about, self.messages, self._preview)
-        yield from (Canvas(id="news"), self.search, Canvas(id="hints"))
+        yield from (self.news, self.search, self.hints)
 
     def on_resize(self) -> None:
         self.call_after_refresh(self.show_details)
