@@ -49,8 +49,6 @@ INSEPARABLE = 0.65
 class Members:
     space: Space
     sizes: Floats
-    people: int
-    """The first column of the vectors that stands for a person."""
     pieces: int
     """How many fine clusters each member starts from."""
 
@@ -111,4 +109,4 @@ class Members:
         return float(np.average(self.space.leaks(labels), weights=np.minimum(1, 2 * strength) ** 2 + 1e-9))
 
     def _clusters(self, fine: Labels, family: Family) -> merging.Clusters:
-        return merging.Clusters(self.space, fine, self.sizes**family.size_power, self.people)
+        return merging.Clusters(self.space, fine, self.sizes**family.size_power)

@@ -12,14 +12,14 @@ from mailsort.clustering.space import Space
 class Clusters:
     """What is known of each cluster and each pair, kept up to date as they merge."""
 
-    def __init__(self, space: Space, labels: Labels, weights: Floats, people: int) -> None:
+    def __init__(self, space: Space, labels: Labels, weights: Floats) -> None:
         members, weighed = membership(labels), membership(labels, weights=weights / weights.sum())
         self.shares = cluster_sizes(labels, weights=weights / weights.sum())
         self.links = dense(members @ space.links @ members.T)
         self._topics = weighed @ space.topics
         self._terms = dense(weighed @ space.terms)
         self._roots = np.sqrt(normalise_rows(self._terms, 1))
-        self._people = slice(int(np.searchsorted(space.columns, people)), None)
+        self._people = slice(space.people, None)
         self._profiles = normalise_rows(self._terms[:, self._people])
         self.shared_terms = self._roots @ self._roots.T
         """The Bhattacharyya coefficient of two clusters' distributions of terms."""
@@ -62,7 +62,7 @@ Cost: TypeAlias = Callable[[Clusters], Floats]
 
 def even(clusters: Clusters) -> Floats:
     """Suits topics of like size."""
-    return np.log(clusters.weight) + _apart(clusters.shared_terms, 1.0001)
+    return np.log(clusters.weight) + _apart(clusters.shared_terms, 1.0001) - 2 * clusters.shared_people
 
 
 def uneven(clusters: Clusters) -> Floats:

@@ -13,6 +13,8 @@ from mailsort.clustering.space import Space, Views
 BACKGROUND = 0.3
 """Each cluster's terms are mixed with this much of everyone's."""
 PSEUDOCOUNT = 0.01
+PEOPLE = 2
+"""Who writes tells more than a word does."""
 SHRINKAGE = 0.1
 NEGLIGIBLE = 0.05
 
@@ -71,6 +73,7 @@ class Classifier:
             best, lengths = self.beliefs.argmax(axis=1), np.diff(terms.indptr)
             own = np.repeat(self.beliefs.max(axis=1), lengths) * terms.data
             left = np.log1p(-own / self._counts[np.repeat(best, lengths), terms.indices])
+            left[terms.indices >= self.space.people] *= PEOPLE
             lost = csr_array((terms.data * left, terms.indices, terms.indptr), terms.shape).sum(axis=1)
             evidence[np.arange(len(best)), best] += lost
         return evidence
@@ -83,7 +86,9 @@ class Classifier:
 
     @cached_property
     def _odds(self) -> Floats:
-        return np.ascontiguousarray(np.log(normalise_rows(self._counts, 1) / self.space.background).T)
+        odds = np.log(normalise_rows(self._counts, 1) / self.space.background)
+        odds[:, self.space.people :] *= PEOPLE
+        return np.ascontiguousarray(odds.T)
 
     def _topic_evidence(self, topics: Floats) -> Floats:
         """Normal distributions that share one covariance."""

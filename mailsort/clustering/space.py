@@ -39,6 +39,8 @@ class Views:
 class Space(Views):
     columns: Labels
     """The columns of the original vectors that `terms` has kept."""
+    people: int
+    """The first column of `terms` that stands for a person or an address."""
     axes: Floats
     postings: Sparse
     links: Sparse
@@ -73,7 +75,7 @@ class Space(Views):
         )
 
 
-def build_space(vectors: Sparse, days: Floats, seed: int) -> Space:
+def build_space(vectors: Sparse, days: Floats, people: int, seed: int) -> Space:
     columns = np.flatnonzero(column_counts(vectors) > 1)
     terms = _heaviest(vectors[:, columns], MAX_TERMS)
     heavy = _heaviest(terms, TERMS_PER_DOCUMENT)
@@ -90,7 +92,8 @@ def build_space(vectors: Sparse, days: Floats, seed: int) -> Space:
     for _ in range(SMOOTHINGS):
         smoothed = neighbours @ smoothed + np.float32(0.01) * smoothed
     smoothed = normalise_rows(smoothed - smoothed.mean(axis=0))
-    return Space(terms, topics, neighbours, closeness, columns, axes, postings, links, smoothed)
+    people = int(np.searchsorted(columns, people))
+    return Space(terms, topics, neighbours, closeness, columns, people, axes, postings, links, smoothed)
 
 
 def _nearest(rows: Sparse, columns: Sparse, count: int) -> Sparse:
