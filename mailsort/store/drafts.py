@@ -4,6 +4,12 @@ from sqlite3 import Connection
 
 import msgspec
 
+_ON_OFFER = """NOT accepted OR NOT EXISTS (
+    SELECT 1 FROM runs AS run
+    WHERE kind = 'reorganize' AND run.source = drafts.source AND started >= saved
+    AND NOT EXISTS (SELECT 1 FROM runs WHERE undoes = run.id)
+)"""
+
 
 class Draft(msgspec.Struct, frozen=True):
     folders: list[tuple[str, bool, bool]]
@@ -17,12 +23,13 @@ class Draft(msgspec.Struct, frozen=True):
     confidence: bytes
 
 
-def put(state: Connection, source: str, saved: float, draft: Draft) -> None:
-    state.execute("REPLACE INTO drafts VALUES (?, ?, ?)", (source, saved, msgspec.msgpack.encode(draft)))
+def put(state: Connection, source: str, saved: float, draft: Draft, *, accepted: bool) -> None:
+    row = source, saved, accepted, msgspec.msgpack.encode(draft)
+    state.execute("REPLACE INTO drafts VALUES (?, ?, ?, ?)", row)
 
 
 def get(state: Connection, source: str) -> Draft | None:
-    row = state.execute("SELECT draft FROM drafts WHERE source = ?", (source,)).fetchone()
+    row = state.execute(f"SELECT draft FROM drafts WHERE source = ? AND ({_ON_OFFER})", (source,)).fetchone()
     return msgspec.msgpack.decode(row[0], type=Draft) if row else None
 
 
@@ -32,4 +39,4 @@ def remove(state: Connection, source: str) -> None:
 
 def saved_times(state: Connection) -> dict[str, float]:
     """When the draft of each folder was saved, the latest first."""
-    return dict(state.execute("SELECT source, saved FROM drafts ORDER BY saved DESC"))
+    return dict(state.execute(f"SELECT source, saved FROM drafts WHERE {_ON_OFFER} ORDER BY saved DESC"))

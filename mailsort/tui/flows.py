@@ -1,6 +1,5 @@
 """The paths that lead through several screens: from a folder to its review, and on to the moves."""
 
-import asyncio
 import gc
 import shlex
 import sys
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from textual.app import App
 
+from mailsort.organize.apply import apply
 from mailsort.organize.mailbox import Mailbox
 from mailsort.organize.outcome import Outcome
 from mailsort.organize.settings import Settings
@@ -54,7 +54,7 @@ class Flows:
         self.start(lambda: self._review(folder, proposal))
 
     async def _review(self, folder: str, proposal: "Proposal | None") -> None:
-        job = Job(f"Proposing folders for {folder}", "Cancel")
+        job = Job(f"Proposing folders for {folder}", "Cancel", stages=7)
         try:
             review = await run_job(self._app, job, lambda progress: self._prepare(folder, proposal, progress))
         except StoppedError:
@@ -92,19 +92,12 @@ class Flows:
         return review
 
     async def _accept(self, review: "Review", only: set[int] | None) -> None:
-        from mailsort.organize.apply import apply
-        from mailsort.organize.earlier import accept
-
         def work(progress: Progress) -> list[Outcome]:
-            review.keep()
-            outcome = apply(review.mailbox, accept(review.mailbox, review.proposal, only), progress)
-            if only is None:
-                review.discard()
-            return [outcome]
+            review.save()
+            return [apply(review.mailbox, review.accept(only), progress)]
 
         advice = ["The other folders are kept as a draft."] * (only is not None) + self._keep_filing()
-        if await moving.move(self._app, review.mailbox, "Moving mail", work, advice):
-            await asyncio.to_thread(review.keep)
+        await moving.move(self._app, review.mailbox, "Moving mail", work, advice)
 
     def _keep_filing(self) -> list[str]:
         if self._demo:

@@ -42,9 +42,11 @@ class Job(Dialog[None]):
     FRAME = 9
     BINDINGS: ClassVar[list[BindingType]] = [*SCROLLING, key("escape,q", "stop")]
 
-    def __init__(self, title: str, stop: str, notes: Sequence[str] = ()) -> None:
+    def __init__(self, title: str, stop: str, notes: Sequence[str] = (), stages: int = 1) -> None:
+        """There is room for the last few `stages`."""
         super().__init__(title, [Hint("esc", stop, "stop")])
         self._notes, self._canvas = notes, Canvas(id="stages", classes="-noted" if notes else "")
+        self._canvas.styles.height = stages + 1
         self._stages: dict[str, tuple[int, int]] = {"Starting": (0, 0)}
         self._stopping, self._frame = threading.Event(), 0
 
@@ -80,6 +82,6 @@ class Job(Dialog[None]):
         )
         filled = bar(done, total, width - 2).rstrip() if total else ""
         lines.append(
-            [Span(f"  {filled}", "primary"), Span("━" * (width - 2 - len(filled)) * bool(total), "faint")]
+            [Span(f"  {filled}", "primary"), Span("─" * (width - 2 - len(filled)) * bool(total), "faint")]
         )
         return lines[-height:]

@@ -26,8 +26,8 @@ async def move(
     title: str,
     work: Callable[[Progress], list[Outcome]],
     advice: Sequence[str] = (),
-) -> bool:
-    """Sees `work` through. Returns whether the user then took it back."""
+) -> None:
+    """Sees `work` through, and offers to take it back."""
     try:
         outcomes = await run_job(app, Job(title, "Stop"), work)
         for outcome in outcomes:
@@ -36,14 +36,12 @@ async def move(
     except StoppedError:
         pending = await asyncio.to_thread(pending_plans, mailbox)
         await app.push_screen_wait(Notice("Stopped", [_KEPT if pending else "No mail was moved."]))
-        return False
+        return
     whole = combined(outcomes)
     undoable = len(outcomes) == 1 and whole.kind != UNDO and whole.total > 0
     lines = [*outcome_lines(whole), *whole.warnings, "", *(advice if whole.total else ())]
-    if not await app.push_screen_wait(Notice("Done", lines, undo=undoable)):
-        return False
-    await move(app, mailbox, "Undoing", lambda progress: [undo(mailbox, whole.run, progress)])
-    return True
+    if await app.push_screen_wait(Notice("Done", lines, undo=undoable)):
+        await move(app, mailbox, "Undoing", lambda progress: [undo(mailbox, whole.run, progress)])
 
 
 async def finish(app: App[Any], mailbox: Mailbox) -> None:

@@ -9,6 +9,7 @@ from mailsort.organize.editing.folders import EditError, add_folder, merge, reje
 from mailsort.organize.editing.messages import reassign
 from mailsort.organize.editing.review import Review
 from mailsort.organize.proposal import Folder
+from mailsort.organize.undo import undo
 from tests.editing.proposals import FIRST, fixed_proposal, letter, places_of, rows_of, sizes
 from tests.mail import deliver, mail_files, make_folder
 
@@ -86,6 +87,15 @@ def test_undo_and_redo_keep_the_draft_in_step(mailbox, proposal):
         review.undo()
     review.redo()
     assert sizes(review.proposal) == sizes(resumed.proposal)
+
+
+def test_an_accepted_draft_is_offered_only_while_its_run_does_not_stand(mailbox, proposal, edited):
+    plan = Review(mailbox, proposal).accept()
+    assert restore_draft(mailbox, proposal)
+    apply(mailbox, plan)
+    assert restore_draft(mailbox, proposal) is None
+    undo(mailbox)
+    assert places_of(restore_draft(mailbox, fixed_proposal(mailbox))) == places_of(edited)
 
 
 def test_looking_at_another_proposal_leaves_the_draft(mailbox, proposal, edited):

@@ -17,7 +17,7 @@ from mailsort.store.drafts import Draft
 _UNKNOWN = -3
 
 
-def save_draft(mailbox: Mailbox, proposal: Proposal) -> None:
+def save_draft(mailbox: Mailbox, proposal: Proposal, *, accepted: bool = False) -> None:
     draft = Draft(
         folders=[(folder.name, folder.exists, folder.edited) for folder in proposal.folders],
         threshold=float(proposal.threshold),
@@ -28,7 +28,7 @@ def save_draft(mailbox: Mailbox, proposal: Proposal) -> None:
         confidence=proposal.survey.confidence.astype("<f8").tobytes(),
     )
     with mailbox.state() as state:
-        drafts.put(state, proposal.survey.source, time.time(), draft)
+        drafts.put(state, proposal.survey.source, time.time(), draft, accepted=accepted)
 
 
 def discard_draft(mailbox: Mailbox, source: str) -> None:

@@ -1,14 +1,17 @@
 """One sitting with a proposal: its edits so far, and the way back and forth through them."""
 
 import threading
+from collections.abc import Collection
 from dataclasses import replace
 from typing import NamedTuple
 
+from mailsort.organize.earlier import accept
 from mailsort.organize.editing.drafts import discard_draft, restore_draft, save_draft
 from mailsort.organize.editing.folders import EditError
 from mailsort.organize.editing.messages import Index
 from mailsort.organize.filing.roles import roles_around
 from mailsort.organize.mailbox import Mailbox, remember_layout
+from mailsort.organize.plan import Plan
 from mailsort.organize.proposal import Folder, Proposal, bin_of
 from mailsort.organize.propose import taken_names
 
@@ -94,16 +97,16 @@ class Review:
                 save_draft(self.mailbox, step.proposal)
             self._saved = step
 
-    def keep(self) -> None:
-        """Saves a draft even if nothing was edited, so that what is not moved now is offered as it was."""
+    def accept(self, only: Collection[int] | None = None) -> Plan:
+        """Returns the plan. Folders not in `only` remain as a draft, and an undo brings back the edits."""
+        plan = accept(self.mailbox, self.proposal, only)
         with self._saving:
-            save_draft(self.mailbox, self.proposal)
+            if only is None and not (self.edited and plan.destinations):
+                discard_draft(self.mailbox, self.source)
+            else:
+                save_draft(self.mailbox, self.proposal, accepted=only is None)
             self._saved = self._done[-1]
-
-    def discard(self) -> None:
-        with self._saving:
-            discard_draft(self.mailbox, self.source)
-            self._saved = self._done[-1]
+        return plan
 
     def _arrive(self) -> None:
         # A copy, so that a long history does not keep what each of its proposals has worked out.
