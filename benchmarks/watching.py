@@ -54,10 +54,14 @@ class Watcher:
 
     def settle(self) -> None:
         """Waits until it has neither work nor a training in hand."""
-        children, before = Path(f"/proc/{self.process.pid}/task/{self.process.pid}/children"), -1.0
-        while self.cpu_seconds() != before or children.read_text():
+        before = -1.0
+        while self.cpu_seconds() != before or self._is_training():
             before = self.cpu_seconds()
             time.sleep(2.5)
+
+    def _is_training(self) -> bool:
+        command = ["ps", "-o", "args=", "--ppid", str(self.process.pid)]
+        return b"trainer" in subprocess.run(command, capture_output=True, check=False).stdout
 
     def cpu_seconds(self) -> float:
         fields = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()

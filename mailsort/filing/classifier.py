@@ -54,9 +54,8 @@ class Classifier:
     def _as_taught(self, message: Message, precedents: list[Precedent], learned: Decision) -> Decision | None:
         if lesson := self._lessons.in_thread(message):
             return Decision(lesson.folder, f"{_recalled(lesson)}, and this is the same thread.")
-        if (lesson := to_follow(message, precedents)) and not (
-            lesson.folder and lesson.folder == learned.folder
-        ):
+        lesson = to_follow(message, precedents)
+        if lesson and (lesson.folder is None or lesson.folder != learned.folder):
             return Decision(lesson.folder, f"{_recalled(lesson)}, and this is like it, from the same sender.")
         if learned.folder and (lesson := to_heed(precedents, learned.folder)):
             reason = f"It would fit {learned.folder}. But {_recalled(lesson, 'you')}, from the same sender."
@@ -99,4 +98,4 @@ def _recalled(lesson: Example, you: str = "You") -> str:
     subject = f'"{lesson.message.subject[:_SUBJECT_LENGTH]}"'
     if lesson.folder:
         return f"{you} moved {subject} to {lesson.folder}"
-    return f"{you} took {subject} out of {lesson.former or 'its folder'}"
+    return f"{you} took {subject} out of {lesson.former}" if lesson.former else f"{you} set {subject} aside"

@@ -14,7 +14,7 @@ from mailsort.filing.decision import Example, Standing
 from mailsort.filing.evidence import Witnesses, call_witnesses
 from mailsort.filing.examples import Examples, choose_examples
 from mailsort.filing.traits import hash_of, traits_of
-from mailsort.filing.trials import trials_in_time, trials_of_strangers
+from mailsort.filing.trials import trial, trials_in_time, trials_of_strangers
 from mailsort.progress import Progress, silently
 
 WEIGHTS = {Standing.FILED: 0.7, Standing.MOVED: 1.5}
@@ -76,12 +76,8 @@ def _without_backlog(examples: Examples, presumed: Mask, classes: int) -> Labels
     """The rows to learn from: not the unfiled mail that the folders alone would claim."""
     kept = ~presumed
     if presumed.any():
-        unfiled = examples.take(np.flatnonzero(presumed))
-        case = call_witnesses(examples.take(np.flatnonzero(kept)), classes).hear(
-            unfiled.vectors, unfiled.traits
-        )
-        verdicts = untried_judge(classes).verdicts(case)
-        kept[presumed] = verdicts.confidences < _LIKELY
+        case = trial(examples, np.flatnonzero(kept), np.flatnonzero(presumed), classes).case
+        kept[presumed] = untried_judge(classes).verdicts(case).confidences < _LIKELY
     return np.flatnonzero(kept)
 
 

@@ -28,7 +28,7 @@ def trials_in_time(examples: Examples, classes: int) -> Iterator[Trial]:
     count = len(examples)
     first = max(1, count - min(MAX_TRIED, round(TRIED_SHARE * count)))
     for start, stop in pairwise(np.unique(np.linspace(first, count, PERIODS + 1).astype(int))):
-        yield _trial(examples, np.arange(start), np.arange(start, stop), classes)
+        yield trial(examples, np.arange(start), np.arange(start, stop), classes)
 
 
 def trials_of_strangers(examples: Examples, classes: int) -> Iterator[Trial]:
@@ -39,9 +39,9 @@ def trials_of_strangers(examples: Examples, classes: int) -> Iterator[Trial]:
         hidden = (turns[examples.labels] == turn) & filed
         if hidden.any() and (filed & ~hidden).any():
             hosts = spread_over(np.flatnonzero(~hidden), MAX_HOSTS)
-            yield _trial(examples, hosts, spread_over(np.flatnonzero(hidden), MAX_STRANGERS), classes)
+            yield trial(examples, hosts, spread_over(np.flatnonzero(hidden), MAX_STRANGERS), classes)
 
 
-def _trial(examples: Examples, known: Labels, tried: Labels, classes: int) -> Trial:
+def trial(examples: Examples, known: Labels, tried: Labels, classes: int) -> Trial:
     witnesses, new = call_witnesses(examples.take(known), classes), examples.take(tried)
     return Trial(witnesses.hear(new.vectors, new.traits), new.labels)

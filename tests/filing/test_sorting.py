@@ -231,6 +231,17 @@ def test_a_resident_sorter_takes_a_flood_in_batches(root, monkeypatch):
         assert turns == [(2, True), (1, False), (0, False)]
 
 
+def test_a_move_that_failed_is_reported_and_tried_again(root):
+    content = arrive(root, "Bank")
+    (root / "Bank/new").rmdir()
+    (root / "Bank/new").touch()
+    assert "cannot be moved to Bank" in sort(root).messages[0].reason
+    assert not Sorter(resident=True).sort(open_mailbox(root), retry=False).messages
+    (root / "Bank/new").unlink()
+    sort(root)
+    assert folder_of(root, content) == "Bank"
+
+
 def test_both_copies_of_a_message_are_filed(root):
     deliver(root / "INBOX", arrive(root, "Bank"), new=True)
     sort(root)

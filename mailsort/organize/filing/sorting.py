@@ -151,10 +151,8 @@ class Sorter:
         if skipped:
             with filing_turn(mailbox) as state:
                 ledger = Ledger(state, inbox)
-                due = [
-                    key for key, entry in ledger.entries(skipped).items() if entry.standing == Standing.DUE
-                ]
-                ledger.restand(due, Standing.HELD)
+                entries = ledger.entries(skipped).values()
+                ledger.restand([each.key for each in entries if each.standing == Standing.DUE], Standing.HELD)
 
 
 def _due(account: Account, retry: bool) -> list[Placed]:

@@ -20,10 +20,11 @@ from mailsort.organize.loading import forget_deleted_mail
 from mailsort.organize.mailbox import Mailbox
 from mailsort.progress import Progress
 from mailsort.store.choices import Renames
-from mailsort.store.ledger import Position
+from mailsort.store.ledger import Placed, Position
 from mailsort.store.models import Provenance, load_model, save_model
 
 PLACING = (Standing.FOUND, Standing.FILED, Standing.MOVED)
+TEACHING = (*PLACING, Standing.LEFT)
 MAX_NEWER = 500
 STALE_SHARE = 0.05
 _MOVE_WEIGHT = 4
@@ -51,12 +52,11 @@ class Training:
         with suppress(FileNotFoundError):
             stamp = path.stat().st_ino, path.stat().st_mtime_ns
         if stamp != self._stamp:
-            self.classifier = self._stored = self._basis = (
-                None  # Two models would double the watcher's memory.
-            )
+            # Two models at once would double the watcher's memory.
+            self.classifier = self._stored = self._basis = None
             self._stored, self._stamp = load_model(path), stamp
         destinations = account.destinations()
-        basis = stamp, position.token, account.ledger.latest(PLACING), account.roles.ordinary, destinations
+        basis = stamp, position.token, account.ledger.latest(TEACHING), account.roles.ordinary, destinations
         if self._stored is None or self._stored[1].token != position.token:
             self.classifier, self._basis = None, None
             self.needed = self.stale = any(map(account.ledger.holds, account.roles.ordinary))
@@ -83,9 +83,11 @@ class Training:
         unknown = [name for name in unknown if account.ledger.holds(name, provenance.revision)]
         deleted = set(model.folders) - {None, *account.roles.ordinary}
         weight = sum(_MOVE_WEIGHT if each.standing == Standing.MOVED else 1 for each in newer)
+        weight += len(ledger.placed([Standing.LEFT], provenance.revision, MAX_NEWER))
+        enough = min(MAX_NEWER, max(_MOVE_WEIGHT, STALE_SHARE * len(model.keys)))
         self.needed = not account.destinations().keys().isdisjoint(unknown)
-        self.stale = bool(unknown or deleted) or weight >= min(MAX_NEWER, STALE_SHARE * len(model.keys))
-        self.current = not (self.stale or newer)
+        self.stale = bool(unknown or deleted) or weight >= enough
+        self.current = not (self.stale or weight)
 
 
 def trained(mailbox: Mailbox, roles: Roles, progress: Progress, *, eager: bool = False) -> Classifier | None:
@@ -106,24 +108,26 @@ def trained(mailbox: Mailbox, roles: Roles, progress: Progress, *, eager: bool =
 def _train(account: Account, position: Position, progress: Progress) -> None:
     """Trains on the ledger as of a look. It needs no turn, as it only reads."""
     provenance = Provenance(position.token, position.revision, time.time())
-    placed = account.teaching(account.ledger.placed([*PLACING, Standing.LEFT]))
-    # The words of every message would take too much memory, so the choice is made without them.
-    outlines = {
-        message.key: (
-            each,
-            account.example(each, msgspec.structs.replace(message, words="", quoted_words="")),
-        )
-        for each, _, message in account.read_placed(placed, progress)
-    }
-    candidates = list(outlines.values())
-    chosen = [candidates[at][0] for at in choose_examples([example for _, example in candidates])]
-    del placed, outlines, candidates
-    known = account.examples(chosen)
+    known = account.examples(_worth_learning(account, progress))
     forget_deleted_mail(account.mailbox)
     if any(example.folder for example in known):
         save_model(_model_file(account), train(known, progress), provenance)
     else:
         _model_file(account).unlink(missing_ok=True)
+
+
+def _worth_learning(account: Account, progress: Progress) -> list[Placed]:
+    """Chosen without their words, as those of every message would take too much memory."""
+    found: dict[str, Placed] = {}
+    outlines = []
+    for placed, _, message in account.read_placed(
+        account.teaching(account.ledger.placed(TEACHING)), progress
+    ):
+        if found.setdefault(message.key, placed) is placed:
+            outlines.append(
+                account.example(placed, msgspec.structs.replace(message, words="", quoted_words=""))
+            )
+    return [found[outlines[at].message.key] for at in choose_examples(outlines)]
 
 
 def _model_file(account: Account) -> Path:
