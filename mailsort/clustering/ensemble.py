@@ -76,7 +76,7 @@ def metacluster(documents: Documents, wanted: Wanted, seed: int, progress: Progr
     progress("Finding similar mail", 0, 0)
     sizes = documents.sizes[:SAMPLE]
     space = build_space(documents.vectors[:SAMPLE], documents.days[:SAMPLE], documents.people, seed)
-    pieces = min(len(sizes) // MIN_PIECE, 2 * wanted.most + 14 if wanted.exact else PIECES)
+    pieces = min(len(sizes) // MIN_PIECE + 2, 2 * wanted.most + 14 if wanted.exact else PIECES)
     members = Members(space, sizes, min(max(pieces, wanted.fewest), len(sizes)))
     with ThreadPoolExecutor(THREADS) as pool:
         found = _breed(members, wanted, seed, pool, progress)

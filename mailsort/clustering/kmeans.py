@@ -33,10 +33,10 @@ def kmeans(vectors: Floats | Sparse, k: int, seed: int) -> Ballot:
     if not len(filled):
         return abstention(unit.shape[0])
     sample = unit[random.choice(filled, min(len(filled), SAMPLE_PER_CLUSTER * k), replace=False)]
-    centres = _add_centres(sample, dense(sample[:1]), k, random)
+    centres = add_centres(sample, dense(sample[:1]), k, random)
     centres = centroids(sample, _iterate(sample, centres).labels)
     # The sample may have missed the rarer rows of a collection that is mostly duplicates.
-    return _iterate(unit, _add_centres(unit, centres, k, random))
+    return _iterate(unit, add_centres(unit, centres, k, random))
 
 
 def refine(vectors: Floats | Sparse, labels: Labels) -> Ballot:
@@ -58,13 +58,15 @@ def abstention(count: int) -> Ballot:
     return Ballot(np.full(count, UNASSIGNED), np.zeros(count, np.float32))
 
 
-def _add_centres(unit: Floats | Sparse, centres: Floats, k: int, random: np.random.Generator) -> Floats:
+def add_centres(
+    unit: Floats | Sparse, centres: Floats, k: int, random: np.random.Generator, weights: Floats | float = 1
+) -> Floats:
     """Draw rows as centres until there are `k`, preferring those far from the rest (k-means++)."""
     if len(centres) >= k:
         return centres
     distance = (1 - dense(unit @ centres.T).max(axis=1)).astype(np.float64) * filled_rows(unit)
     rows = list(centres)
-    while len(rows) < k and (odds := distance * (distance > SAME_DIRECTION)).any():
+    while len(rows) < k and (odds := weights * distance * (distance > SAME_DIRECTION)).any():
         chosen = random.choice(len(odds), p=odds / odds.sum())
         rows.append(dense(unit[chosen : chosen + 1])[0])
         distance = np.minimum(distance, 1 - unit @ rows[-1])

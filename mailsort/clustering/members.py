@@ -18,6 +18,7 @@ from mailsort.arrays import (
     renumber,
 )
 from mailsort.clustering import merging
+from mailsort.clustering.kmeans import add_centres
 from mailsort.clustering.refinement import BY_BOTH, BY_TERMS, BY_TOPICS, Blend, certain, refine
 from mailsort.clustering.space import Space
 
@@ -56,7 +57,9 @@ class Members:
         """Fine clusters, by a few rounds of k-means. Their mistakes differ from seed to seed."""
         places, weights = self.space.smoothed, self.sizes**0.7
         random = np.random.default_rng(seed)
-        centres = places[random.choice(len(places), self.pieces, replace=False, p=weights / weights.sum())]
+        centres = add_centres(
+            places, places[random.integers(len(places), size=1)], self.pieces, random, weights
+        )
         for _ in range(KMEANS_ROUNDS):
             labels: Labels = (places @ centres.T).argmax(axis=1)
             centres = normalise_rows(membership(labels, weights=weights) @ places)

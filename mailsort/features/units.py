@@ -1,4 +1,4 @@
-"""The units that are clustered: threads, with near-duplicates taken as one."""
+"""The units that are clustered: threads, with long series of near-duplicates shrunk to a few."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -26,6 +26,8 @@ from mailsort.reading.message import Message
 
 NEARLY_THE_SAME = 0.8
 """The cosine above which two messages with one sender and subject are near-duplicates."""
+UNITS_PER_SERIES = 7
+"""As a single unit, a long series would pass for a one-off."""
 _NO_DIGITS = str.maketrans("", "", "0123456789")
 
 
@@ -64,4 +66,6 @@ def _near_duplicates(messages: Sequence[Message], vectors: Sparse, lengths: Floa
     blocks = (later[block] for block in row_blocks(len(later)))
     products = np.concatenate([vectors[rows].multiply(vectors[firsts[rows]]).sum(axis=1) for rows in blocks])
     copies = later[products > NEARLY_THE_SAME * lengths[later] * lengths[firsts[later]]]
-    return copies, firsts[copies]
+    copies = copies[np.argsort(firsts[copies], kind="stable")]
+    same = firsts[copies[UNITS_PER_SERIES:]] == firsts[copies[:-UNITS_PER_SERIES]]
+    return copies[UNITS_PER_SERIES:][same], copies[:-UNITS_PER_SERIES][same]

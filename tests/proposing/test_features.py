@@ -99,17 +99,23 @@ def test_what_many_senders_repeat_is_a_footer_and_what_one_repeats_is_not(sender
     assert bool(corpus.counts.text[:, [corpus.counts.words.index(FILLER[5])]].sum()) == kept
 
 
-def test_issues_of_one_report_are_one_unit():
-    report = {"sender": "cron@example.org", "words": " ".join(FILLER[:30])}
-    corpus = corpus_of(
-        report | {"subject": "Backup 2020-01-01", "date": 10 * DAY},
-        report | {"subject": "Backup 2020-01-02", "date": 12 * DAY},
-        report | {"subject": "Backup 2020-01-03", "words": " ".join(FILLER[30:60])},
-        report | {"subject": "Backup 2020-01-04", "sender": "ada@example.com"},
-    )
-    units = find_units(corpus, np.arange(4))
-    assert units.of_message.tolist() == [0, 0, 1, 2]
-    assert units.days.tolist() == [11, 0, 0]
+@pytest.mark.parametrize(
+    ("varied", "count"), [({}, 8), ({"sender": "{}@example.org"}, 50), ({"subject": "{}"}, 50)], ids=str
+)
+def test_the_issues_of_one_report_are_a_few_units(varied, count):
+    report = {"sender": "cron@example.org", "words": " ".join(FILLER[:7])}
+    issues = [
+        report
+        | {"subject": f"Backup {number}"}
+        | {key: text.replace("{}", word) for key, text in varied.items()}
+        for number, word in enumerate(FILLER[100:150])
+    ]
+    assert len(find_units(corpus_of(*issues), np.arange(50)).sizes) == count
+
+
+def test_the_date_of_a_unit_ignores_messages_without_one():
+    corpus = corpus_of(*({"references": ("first",), "date": day * DAY} for day in (10, 0, 12)), {})
+    assert find_units(corpus, np.arange(4)).days.tolist() == [11, 0]
 
 
 def test_lists_of_one_sender_are_one_and_a_tiny_list_is_none():

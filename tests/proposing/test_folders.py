@@ -14,7 +14,7 @@ from mailsort.clustering.measures import measure
 from mailsort.organize.demo import write_demo
 from mailsort.organize.proposal import BINNED, STAYS
 from tests.mail import compose, deliver, make_maildir
-from tests.proposing.mailboxes import FILLER, fill, letter, proposal_for, sizes_of
+from tests.proposing.mailboxes import FILLER, TOPICS, fill, letter, proposal_for, sizes_of
 
 
 @pytest.fixture
@@ -41,7 +41,7 @@ def test_one_offs_go_to_the_bin(root):
     )
     assert len(proposal.folders) == 2
     assert set(binned) == {None}
-    assert binned[None] >= 22
+    assert binned[None] >= 15
 
 
 def test_a_pile_without_structure_gets_no_folders(root):
@@ -78,6 +78,15 @@ def test_a_list_is_one_folder_whatever_it_discusses(root):
 def test_a_folder_that_is_all_one_list_is_sorted_by_topic(root):
     fill(root, {"hockey": 40, "garden": 30}, list_id="<village-chat.lists.example.org>")
     assert list(sizes_of(proposal_for(root)).values()) == [40, 30]
+
+
+@pytest.mark.parametrize("size", [6, 20, 150])
+def test_each_series_of_notifications_is_a_folder(root, size):
+    for topic, words in TOPICS.items():
+        for number in range(size):
+            notice = compose(f"{topic} {number}", " ".join(words), f"bot@{topic}.example", message_id=None)
+            deliver(root / "INBOX", notice)
+    assert sizes_of(proposal_for(root)) == {topic.title(): size for topic in TOPICS}
 
 
 def test_a_footer_makes_no_folder(root):
