@@ -34,7 +34,9 @@ from mailsort.progress import Progress
 STARTS = 3
 PIECES = 54
 MIN_PIECE = 6
-MERGE_LIMIT = -5.6
+MERGE_LIMIT = -5.5
+MAX_WEIGHT = 50
+"""In messages. Otherwise a flood of notifications would make all other topics too small for a folder."""
 THREADS = 3
 
 
@@ -74,7 +76,7 @@ class _Generations(NamedTuple):
 
 def metacluster(documents: Documents, wanted: Wanted, seed: int, progress: Progress) -> Grouping:
     progress("Finding similar mail", 0, 0)
-    sizes = documents.sizes[:SAMPLE]
+    sizes = np.minimum(documents.sizes[:SAMPLE], MAX_WEIGHT)
     space = build_space(documents.vectors[:SAMPLE], documents.days[:SAMPLE], documents.people, seed)
     pieces = min(len(sizes) // MIN_PIECE + 2, 2 * wanted.most + 14 if wanted.exact else PIECES)
     members = Members(space, sizes, min(max(pieces, wanted.fewest), len(sizes)))

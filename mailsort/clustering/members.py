@@ -36,7 +36,7 @@ class Family(NamedTuple):
 
 
 EVEN = Family("words", merging.even, BY_TERMS, 1)
-NATURAL = Family("people", merging.natural, BY_BOTH, 0.5)
+NATURAL = Family("people", merging.natural, BY_BOTH, 0.9)
 UNEVEN = Family("topics", merging.uneven, BY_TOPICS, 0.5)
 HANDICAPS = {(NATURAL, EVEN): 0.18, (UNEVEN, EVEN): 0.46, (UNEVEN, NATURAL): 0.2}
 """Unequal clusters leak less even when they are no better: by this much, as a logarithm, for each pair."""
