@@ -93,8 +93,8 @@ class Sheet(Canvas):
         self.write(lines)
 
     def write(self, lines: Callable[[int], list[Line]]) -> None:
-        self._lines = lines
-        self.paint(lambda width, _: lines(width))
+        self._lines = cache(lines)
+        self.paint(lambda width, _: self._lines(width))
         self.refresh(layout=True)
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:

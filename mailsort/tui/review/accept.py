@@ -54,7 +54,7 @@ class AcceptDialog(Dialog[Accepted | None]):
 
     def on_mount(self) -> None:
         self._rows.show(0, self._paint, empty="Checking…")
-        self._check()
+        self.call_after_refresh(self._check)
 
     def share_height(self, room: int) -> None:
         """The notes may hold warnings, so they get all but a few lines if they need them."""

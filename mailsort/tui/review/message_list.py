@@ -1,5 +1,6 @@
 """A message as a row of the list, and in full."""
 
+import re
 import time
 from collections import defaultdict
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ from mailsort.tui.lines import Line, Span, apart, fit, fit_line, paragraph
 from mailsort.tui.review.folder_list import name_of, role_of
 
 _MAX_LINE = 4000
+_QUOTATION = re.compile(r"^>.*\n?", re.MULTILINE)
 
 
 def message_line(proposal: Proposal, row: int, width: int, *, with_folder: bool) -> Line:
@@ -35,7 +37,7 @@ def message_line(proposal: Proposal, row: int, width: int, *, with_folder: bool)
 def preview_lines(
     proposal: Proposal, row: int, body: str, width: int, height: int | None = None
 ) -> list[Line]:
-    """Without a `height`, it is the whole message."""
+    """Without a `height`, it is the whole message. With one, quoted lines give way to the sender's own."""
     message, label = proposal.survey.messages[row], int(proposal.labels[row])
     subject = paragraph(message.subject[:_MAX_LINE] or "(no subject)", width, "strong")
     sender = [Span(f"{message.sender_name} " if message.sender_name else ""), Span(message.sender, "muted")]
@@ -53,6 +55,8 @@ def preview_lines(
         *_votes(proposal, row, width if height is None else 0),
         *[[]] * roomy,
     ]
+    if height is not None:
+        body = _QUOTATION.sub("", body).strip() or body
     return list(islice(chain(head, _body(body, width, spaced=roomy)), height))
 
 
