@@ -9,7 +9,7 @@ from mailsort.features.counts import count_words
 from mailsort.filing.calibration import concatenated
 from mailsort.filing.decision import Decision, Example
 from mailsort.filing.examples import NOWHERE
-from mailsort.filing.lessons import Lessons, Precedent, to_follow, to_heed
+from mailsort.filing.lessons import OUTVOTED, Lessons, Precedent, to_follow, to_heed
 from mailsort.filing.model import Model
 from mailsort.filing.reasons import reasons_for
 from mailsort.filing.traits import KINDS, traits_of
@@ -82,7 +82,14 @@ class Classifier:
             nearness = (products[row, columns[lesson.message.key]] + _FAINT) / (rival + _FAINT)
             return Precedent(lesson, nearness, bool(unopposed))
 
-        return [[precedent(row, lesson) for lesson in lessons] for row, lessons in enumerate(related)]
+        def stands(row: int, lesson: Example) -> bool:
+            latest = pasts[row, :OUTVOTED]
+            return lesson.folder not in numbers or numbers[lesson.folder] in latest or UNASSIGNED in latest
+
+        return [
+            [precedent(row, lesson) for lesson in lessons if stands(row, lesson)]
+            for row, lessons in enumerate(related)
+        ]
 
 
 def _as_learned(folder: str | None, confidence: float, threshold: float, evidence: str) -> Decision:

@@ -19,6 +19,8 @@ ALIKE = 0.5
 AS_NEAR = 0.8
 NEARLY_AS_NEAR = 0.6
 """How near a lesson must be to be followed, or to cast doubt, compared with the nearest mail elsewhere."""
+OUTVOTED = 3
+"""Once so many later messages of the sender are elsewhere, a lesson was only an exception."""
 _PER_SENDER = 5
 _SHORT_WORD = 3
 

@@ -80,12 +80,12 @@ class Ledger:
         return max(self._state.execute(query, (self._inbox, each)).fetchone()[0] or 0 for each in standings)
 
     def holds(self, folder: str, after: int = -1) -> bool:
-        """Whether a message that came to the folder after a revision is still there."""
+        """Whether the folder has a message that came after a revision, and not by filing."""
         query = """SELECT 1 FROM directories CROSS JOIN files ON id = directory
             CROSS JOIN messages ON messages.inbox = ?1 AND messages.key = files.key
             WHERE directories.inbox = ?1 AND directories.folder = ?2
-            AND messages.folder = ?2 AND revision > ?3"""
-        return bool(self._state.execute(f"{query} LIMIT 1", (self._inbox, folder, after)).fetchone())
+            AND messages.folder = ?2 AND revision > ?3 AND standing != ?4 LIMIT 1"""
+        return bool(self._state.execute(query, (self._inbox, folder, after, Standing.FILED)).fetchone())
 
     def write(self, entries: Iterable[Entry]) -> None:
         rows = ((self._inbox, e.key, e.folder, e.standing, e.former, e.revision) for e in entries)

@@ -5,10 +5,11 @@ import shutil
 
 import pytest
 
-from mailsort.organize.filing.destinations import destinations
+from mailsort.organize.filing.destinations import destinations, learn
 from mailsort.organize.filing.sorting import Sorter
 from mailsort.organize.mailbox import open_mailbox
 from mailsort.organize.undo import undo
+from mailsort.reading.parse import read_message
 from tests.filing.topics import FOLDERS, about, address, arrive, folder_of, move, path_of, sort
 from tests.mail import counts, deliver, make_folder, snapshot
 
@@ -73,6 +74,33 @@ def test_a_correction_turns_the_next_decision_but_not_the_domain(root, filed, fo
     assert folder_of(root, again) == folder
     assert report.messages[0].reason.startswith("You ")
     assert folder_of(root, colleague) != "Garden"
+
+
+def test_correcting_old_mail_counts_until_later_mail_outvotes_it(root):
+    oldest = min((root / "Bank/cur").iterdir(), key=lambda path: read_message(str(path)).date).read_bytes()
+    move(root, oldest, "Garden")
+    reached = []
+    for number in range(2):
+        again = oldest.replace(b"Id: <", b"Id: <%d." % number)
+        deliver(root / "INBOX", again, new=True)
+        sort(root)
+        reached.append(folder_of(root, again))
+        path_of(root, again).unlink()
+        for _ in range(3):
+            deliver(root / "Bank", about("Bank"))
+    assert reached[0] == "Garden" != reached[1]
+
+
+def test_a_filing_teaches_only_once_the_user_may_have_checked_it(root):
+    reasons = []
+    for _ in range(2):
+        content = arrive(root, "Bank")
+        reasons.append(sort(root).messages[0].reason)
+    move(root, content, "Bank", "S")
+    learn(open_mailbox(root), FOLDERS)
+    arrive(root, "Bank")
+    reasons.append(sort(root).messages[0].reason)
+    assert [reason.partition(" messages")[0] for reason in reasons] == [f"The last {n}" for n in (12, 12, 13)]
 
 
 def test_a_correction_leaves_the_senders_other_mail_alone(root):

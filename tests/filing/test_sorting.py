@@ -181,6 +181,16 @@ def test_rules_alone_switch_filing_on(unlearned):
     assert [folder_of(unlearned, each) for each in (old, new, unruled)] == ["INBOX", "Garden", "INBOX"]
 
 
+def test_what_a_rule_has_filed_does_not_make_the_watcher_wait_for_a_model(tmp_path):
+    root, sorter = make_maildir(tmp_path / "Mail", "Boats"), Sorter(resident=True)
+    configure('rules = [{domain = "sailing.example", folder = "Boats"}]')
+    learn(open_mailbox(root), ["Boats"])
+    for _ in range(2):
+        arrive(root, "Sailing")
+        sorter.sort(open_mailbox(root))
+    assert counts(root) == {"Boats": 2}
+
+
 def test_a_dry_run_leaves_the_mail_due(root):
     content = arrive(root, "Bank")
     assert [each.folder for each in sort(root, dry_run=True).messages] == ["Bank"]

@@ -5,10 +5,13 @@ import os
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import groupby
 from sqlite3 import Connection
 
-from mailsort.filing.decision import Example
-from mailsort.maildir.files import MailFile
+from msgspec.structs import replace
+
+from mailsort.filing.decision import Example, Standing
+from mailsort.maildir.files import MailFile, flags_of
 from mailsort.organize.filing.roles import Roles
 from mailsort.organize.loading import load_messages
 from mailsort.organize.mailbox import Mailbox
@@ -72,9 +75,21 @@ class Account:
         return ((found[file], file, message) for file, message in self.read(list(found), progress))
 
     def teaching(self, placed: Iterable[Placed]) -> list[Placed]:
-        """Deleting or archiving teaches nothing."""
-        special = set(self.roles.special)
-        return [each for each in placed if each.entry.folder not in special]
+        """Deleting or archiving teaches nothing. Nor does a filing that the user may not have checked.
+
+        That is an unread one, with no move of theirs since. Learning from it would let a mistake breed.
+        """
+        special, checked = set(self.roles.special), self.ledger.latest([Standing.MOVED])
+
+        def unchecked(each: Placed) -> bool:
+            entry = each.entry
+            return (
+                entry.standing == Standing.FILED
+                and entry.revision > checked
+                and "S" not in flags_of(each.name)
+            )
+
+        return [each for each in placed if each.entry.folder not in special and not unchecked(each)]
 
     def example(self, placed: Placed, message: Message) -> Example:
         entry, unfiled = placed.entry, (self.inbox, *self.roles.bins)
@@ -82,9 +97,18 @@ class Account:
         return Example(message, folder, entry.standing, former)
 
     def examples(self, placed: Iterable[Placed]) -> list[Example]:
-        """Oldest move first."""
+        """Oldest move first. A correction counts as newer than all the mail that was in place before it."""
         read = sorted(self.read_placed(self.teaching(placed)), key=lambda x: (x[0].entry.revision, x[2].date))
-        return [self.example(each, message) for each, _, message in read]
+        examples, newest = [], 0
+        for _, group in groupby(read, lambda x: x[0].entry.revision):
+            after = min(newest + 1, int(time.time()))
+            for each, _, message in group:
+                example = self.example(each, message)
+                if example.standing == Standing.MOVED and example.former and message.date < after:
+                    example = replace(example, message=replace(message, date=after))
+                examples.append(example)
+                newest = max(newest, example.message.date)
+        return examples
 
 
 @contextmanager
