@@ -41,7 +41,7 @@ def with_attachments(mail: Sequence[bytes], gigabytes: float) -> Iterator[bytes]
             head, _, body = raw.partition(b"\n\n")
             raw = (
                 b"Content-Type: multipart/mixed; boundary=cut\n%s\n\n--cut\n\n%s\n--cut\n"
-                b"Content-Type: application/pdf; name=scan.pdf\nContent-Transfer-Encoding: base64\n\n%s--cut--\n"
+                b"Content-Type: image/png; name=scan.png\nContent-Transfer-Encoding: base64\n\n%s--cut--\n"
             ) % (head, body, payload)
         yield raw
 

@@ -21,7 +21,7 @@ from mailsort.clustering.ballot import Ballot
 from mailsort.clustering.refinement import Blend, Classifier, certain
 from mailsort.clustering.space import Space, Views
 
-THRESHOLD = 0.35
+THRESHOLD = 0.33
 """Less confidence than this means the bin."""
 FIT = 1.0
 """A cluster has a theme if its documents predict each other's terms with these log odds,"""
@@ -30,7 +30,9 @@ LEAK = 0.5
 LIKENESS = 0.2
 """or if its documents have this mean cosine. Otherwise chance made it."""
 THEME_SPREAD = 0.1
-MARGIN_WEIGHT = 0.1
+MARGIN_WEIGHT = 0.07
+SHARE_WEIGHT = 0.08
+"""Among equal votes, a clear lead counts, and so does a large cluster, which is seldom a splinter."""
 STRANGER = 0.5
 """A document with less than this share of its cluster's closeness may be there for want of a better place."""
 
@@ -60,6 +62,7 @@ class Jury:
         votes = sum(weight * _vote(theirs, labels, sizes) for theirs, weight in voters)
         self._support = normalise_rows(dense(votes), 1)
         means = normalise_rows(membership(labels), 1)
+        self._shares = cluster_sizes(labels) / len(labels)
         self._closeness = means @ space.closeness
         signs = [
             means @ _fit(space, levels) / FIT,
@@ -76,8 +79,9 @@ class Jury:
             labels, support = beliefs.argmax(axis=1), (beliefs + documents.neighbours @ self._support) / 2
         remoteness = 1 - ratio(documents.closeness, STRANGER * self._closeness[labels])
         confidence = (
-            (1 - MARGIN_WEIGHT) * support[np.arange(len(labels)), labels]
+            (1 - MARGIN_WEIGHT - SHARE_WEIGHT) * support[np.arange(len(labels)), labels]
             + MARGIN_WEIGHT * np.tanh(self._margin(documents, labels) / 2)
+            + SHARE_WEIGHT * self._shares[labels]
             - np.maximum(remoteness, 0)
         )
         return Ballot(labels, np.maximum(confidence, 0) * self._has_theme[labels])

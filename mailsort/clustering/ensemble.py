@@ -124,7 +124,7 @@ def _breed(members: Members, wanted: Wanted, seed: int, pool: Executor, progress
         families[family] = grow(starts, family)
 
     progress("Clustering", len(families), steps)
-    weights = members.weigh(families, catch_all=wanted.exact)
+    weights = members.weigh(families, k, catch_all=wanted.exact)
     best, second = sorted(weights, key=weights.__getitem__, reverse=True)[:2]
     children = grow(list(map(members.cross, families[best], np.roll(families[second], 1, axis=0))), best)
     if best == EVEN:

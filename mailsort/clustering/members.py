@@ -38,8 +38,6 @@ class Family(NamedTuple):
 EVEN = Family("words", merging.even, BY_TERMS, 1)
 NATURAL = Family("people", merging.natural, BY_BOTH, 0.9)
 UNEVEN = Family("topics", merging.uneven, BY_TOPICS, 0.5)
-HANDICAPS = {(NATURAL, EVEN): 0.18, (UNEVEN, EVEN): 0.46, (UNEVEN, NATURAL): 0.2}
-"""Unequal clusters leak less even when they are no better: by this much, as a logarithm, for each pair."""
 SHARPNESS = 3.5
 LARGEST_SHARE = 0.55
 CATCH_ALL = 5
@@ -86,7 +84,9 @@ class Members:
         clusters = self._clusters(labels, NATURAL)
         return merging.merge(clusters, lambda each: -each.lift, 1, len(labels), -INSEPARABLE)[labels]
 
-    def weigh(self, families: Mapping[Family, Sequence[Labels]], *, catch_all: bool) -> dict[Family, float]:
+    def weigh(
+        self, families: Mapping[Family, Sequence[Labels]], k: int, *, catch_all: bool
+    ) -> dict[Family, float]:
         """More for a family whose clusters leak less than those of its closest rival.
 
         Unless a `catch_all` is fine, less for one that leaves most of the mail in one cluster.
@@ -99,8 +99,7 @@ class Members:
         faults = {family: np.mean(list(map(fault, found))) for family, found in families.items()}
 
         def lead(one: Family, other: Family) -> float:
-            handicap = HANDICAPS.get((one, other), 0) - HANDICAPS.get((other, one), 0)
-            return float(faults[other] - faults[one] - handicap)
+            return float(faults[other] - faults[one] - _handicap(one, other, k))
 
         return {one: float(np.exp(SHARPNESS * min(lead(one, other) for other in faults))) for one in faults}
 
@@ -113,3 +112,12 @@ class Members:
 
     def _clusters(self, fine: Labels, family: Family) -> merging.Clusters:
         return merging.Clusters(self.space, fine, self.sizes**family.size_power)
+
+
+def _handicap(one: Family, other: Family, k: int) -> float:
+    """How much less, as a logarithm, unequal clusters leak when they are no better.
+
+    Among few clusters, a small tight one takes more off the mean.
+    """
+    table = {(NATURAL, EVEN): 0.13 + 0.9 / k, (UNEVEN, EVEN): 0.2 + 1.4 / k, (UNEVEN, NATURAL): 0.2}
+    return float(table.get((one, other), 0) - table.get((other, one), 0))
