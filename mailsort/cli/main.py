@@ -1,6 +1,8 @@
 """The `mailsort` command, and the one place where failures become messages."""
 
+import gc
 import io
+import os
 import sys
 
 import click
@@ -50,6 +52,10 @@ def main() -> None:
 
     With no command, or only a FOLDER, this opens the terminal UI.
     """
+    # The matrices are small and the work has threads of its own, so BLAS's would only spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # A large mailbox is many objects and no cycles, which the collector would search again and again.
+    gc.set_threshold(50_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Mail has characters that a Latin-1 terminal lacks.
         sys.stdout.reconfigure(errors="replace")

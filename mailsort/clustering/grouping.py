@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mailsort.arrays import UNASSIGNED, Floats, Labels, cluster_count, cluster_sizes, normalise_rows, relabel
+from mailsort.arrays import UNASSIGNED, Floats, Labels, cluster_count, cluster_sizes, relabel
 from mailsort.clustering.hierarchy import Tree, link
 from mailsort.clustering.kmeans import centroids, kmeans
 
 MAX_LEAVES = 6
 LEAF_SIZE = 8
-_ONE_CLUSTER = 3  # More than any two cosines differ.
+SAMPLE = 2000
 
 
 @dataclass(frozen=True)
@@ -53,10 +53,12 @@ def grow_tree(places: Floats, labels: Labels, seed: int) -> tuple[Labels, Tree]:
     parents: list[int] = []
     for cluster in range(cluster_count(labels)):
         rows = np.flatnonzero(labels == cluster)
-        parts = kmeans(places[rows], min(MAX_LEAVES, len(rows) // LEAF_SIZE) or 1, seed).labels
-        parts = np.unique(np.maximum(parts, 0), return_inverse=True)[1]
+        sample = places[rows[:SAMPLE]]
+        parts = kmeans(sample, min(MAX_LEAVES, len(rows) // LEAF_SIZE) or 1, seed).labels
+        nearest = (places[rows] @ centroids(sample, np.maximum(parts, 0)).T).argmax(axis=1)
+        parts = np.unique(nearest, return_inverse=True)[1]
         leaves[rows] = len(parents) + parts
         parents += [cluster] * cluster_count(parts)
-    directions = normalise_rows(centroids(places, leaves))
-    similarity = directions @ directions.T + _ONE_CLUSTER * np.equal.outer(parents, parents)
-    return leaves, link(similarity, cluster_sizes(leaves))
+    directions = centroids(places, leaves)
+    kin = np.equal.outer(parents, parents)
+    return leaves, link(directions @ directions.T, cluster_sizes(leaves), "centroid", kin)

@@ -5,9 +5,10 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from mailsort.arrays import Floats, Labels, Sparse, dense, normalise_rows, ratio
+from mailsort.arrays import Floats, Labels, Mask, Sparse, dense, normalise_rows, ratio
 
 Linkage: TypeAlias = Literal["single", "complete", "average", "centroid"]
+_KIN = 3  # Above any cosine, even less the cost of a merge.
 
 
 @dataclass(frozen=True)
@@ -54,20 +55,25 @@ def build_tree(points: Floats | Sparse, weights: Floats | None = None, linkage: 
     return link(dense(unit @ unit.T), weights, linkage)
 
 
-def link(similarity: Floats, weights: Floats | None = None, linkage: Linkage = "average") -> Tree:
+def link(
+    similarity: Floats, weights: Floats | None = None, linkage: Linkage = "average", kin: Mask | None = None
+) -> Tree:
     """Merge the most similar pair until one cluster is left, given a symmetric matrix of similarities.
 
     Centroid linkage reads the matrix as dot products, so it needs the diagonal too. Time is cubic in the
-    number of leaves. scipy's linkage is no substitute: it cannot weigh its points.
+    number of leaves. scipy's linkage is no substitute: it cannot weigh its points. With centroid linkage, the
+    pairs marked as `kin` merge before any others, by Ward's criterion, which leaves large parts for last.
     """
     table = similarity.astype(np.float64)
     count = len(table)
     sizes = np.ones(count) if weights is None else np.maximum(weights.astype(np.float64), 1e-12)
-    nodes = list(range(count))
+    nodes, total = list(range(count)), sizes.sum()
     closed = np.tri(count, dtype=bool)
     merges, similarities = [], []
     for node in range(count, 2 * count - 1):
         scores = _cosines(table) if linkage == "centroid" else table
+        if kin is not None:
+            scores = np.where(kin, _KIN - _ward(table, sizes / total), scores)
         kept, gone = divmod(int(np.where(closed, -np.inf, scores).argmax()), count)
         merges.append((nodes[kept], nodes[gone]))
         similarities.append(float(scores[kept, gone]))
@@ -89,6 +95,11 @@ def _combine(rows: Floats, sizes: Floats, linkage: Linkage) -> Floats:
             return np.asarray(rows.min(axis=0))
         case "average" | "centroid":
             return np.asarray(sizes @ rows / sizes.sum())
+
+
+def _ward(products: Floats, shares: Floats) -> Floats:
+    distances = np.add.outer(products.diagonal(), products.diagonal()) - 2 * products
+    return ratio(distances * np.outer(shares, shares), np.add.outer(shares, shares))
 
 
 def _cosines(products: Floats) -> Floats:

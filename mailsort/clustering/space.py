@@ -99,9 +99,8 @@ def build_space(vectors: Sparse, days: Floats, people: int, seed: int) -> Space:
 def _nearest(rows: Sparse, columns: Sparse, count: int) -> Sparse:
     """The product of two matrices, with only the highest cells of each row."""
     if not rows.nnz or not columns.nnz:
-        return csr_array((rows.shape[0], columns.shape[1]), dtype=np.float32)
-    product: csr_matrix = sp_matmul_topn(csr_matrix(rows), csr_matrix(columns), count, threshold=0.0)
-    return csr_array(product)
+        return csr_array(rows @ columns)
+    return csr_array(sp_matmul_topn(csr_matrix(rows), csr_matrix(columns), count, threshold=0.0))
 
 
 def _heaviest(matrix: Sparse, count: int) -> Sparse:

@@ -9,7 +9,6 @@ from mailsort.features.lexicon import Lexicon, learn_lexicon
 from mailsort.features.threads import find_threads
 from mailsort.reading.message import Message
 
-
 LEXICON_SAMPLE = 25_000
 """Messages. They come in the order of a hash, so the first are a fair sample."""
 

@@ -94,6 +94,7 @@ def _tally(height: int, rows: Labels, columns: Labels, values: Floats) -> Sparse
 
 
 def _stack(blocks: Sequence[Sparse], width: int) -> Sparse:
-    for block in blocks:
-        block.resize(block.shape[0], width)
-    return csr_array(vstack([csr_array((0, width), dtype=np.float32), *blocks]))
+    wide: list[Sparse] = [
+        csr_array((each.data, each.indices, each.indptr), (each.shape[0], width)) for each in blocks
+    ]
+    return csr_array(vstack(wide or [csr_array(np.zeros((0, width), np.float32))]))

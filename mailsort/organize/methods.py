@@ -8,7 +8,8 @@ from scipy.sparse import csr_array
 from mailsort.arrays import UNASSIGNED, Labels, Sparse, cluster_count, membership
 from mailsort.clustering import paper
 from mailsort.clustering.certainty import THRESHOLD
-from mailsort.clustering.ensemble import Documents, Wanted, metacluster
+from mailsort.clustering.ensemble import Documents, metacluster
+from mailsort.clustering.generations import Wanted
 from mailsort.clustering.grouping import Grouping
 from mailsort.clustering.monothetic import monothetic
 from mailsort.clustering.space import project
