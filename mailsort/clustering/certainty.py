@@ -29,6 +29,8 @@ LEAK = 0.5
 """or if it leaks less than this, as one that holds most of the mail predicts no better than the whole,"""
 LIKENESS = 0.2
 """or if its documents have this mean cosine. Otherwise chance made it."""
+COINCIDENCE = 5
+"""A cluster of this few documents needs twice the evidence."""
 THEME_SPREAD = 0.1
 MARGIN_WEIGHT = 0.07
 SHARE_WEIGHT = 0.08
@@ -69,7 +71,9 @@ class Jury:
             means @ (1 - space.leaks(topics))[topics] / (1 - LEAK),
             _likeness(space, labels) / LIKENESS,
         ]
-        self._has_theme = (1 + np.tanh((np.max(signs, axis=0) - 1) / THEME_SPREAD / 2)) / 2
+        counts = cluster_sizes(labels)
+        strength = np.max(signs, axis=0) * counts / (counts + COINCIDENCE)
+        self._has_theme = (1 + np.tanh((strength - 1) / THEME_SPREAD / 2)) / 2
 
     def judge(self, documents: Views) -> Ballot:
         if documents is self._space:

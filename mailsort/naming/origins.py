@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mailsort.naming.owner import Owner
+from mailsort.naming.owner import Owner, surname_of
 from mailsort.reading.message import Message
 from mailsort.reading.words import words_of
 
@@ -59,6 +59,8 @@ class Origins:
         sender, sent = _commonest([message.sender for message in sample])
         list_id, posted = _commonest([message.list_id for message in sample])
         organisation, issued = _commonest([organisation_of(message.sender) for message in sample])
+        if self._is_family(sample):
+            found.append(Origin("Family", exclusive=True))
         if list_id and posted >= MOST:
             posts = [message for message in sample if message.list_id == list_id]
             exclusive = posted * size >= EXCLUSIVE * self._lists[list_id]
@@ -77,6 +79,15 @@ class Origins:
                 name = " ".join(reversed(name.split(", ", 1)))
                 found.append(Origin(name, sent * size >= EXCLUSIVE * self._senders[sender]))
         return [origin for origin in found if self._owner.words.isdisjoint(words_of(origin.name))]
+
+    def _is_family(self, sample: Sequence[Message]) -> bool:
+        owner = self._owner
+        kin = [
+            message.sender
+            for message in sample
+            if surname_of(message.sender_name) == owner.surname and message.sender not in owner.addresses
+        ]
+        return bool(owner.surname) and len(set(kin)) > 1 and len(kin) >= MOST * len(sample)
 
 
 def organisation_of(address: str) -> str:

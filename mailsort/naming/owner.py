@@ -15,6 +15,7 @@ MAX_SENT = 3
 class Owner(NamedTuple):
     addresses: set[str]
     words: set[str]
+    surname: str
 
 
 def find_owner(messages: Sequence[Message]) -> Owner:
@@ -33,4 +34,11 @@ def find_owner(messages: Sequence[Message]) -> Owner:
     names = Counter(m.recipient_name for m in direct if m.recipient_name and m.recipients[0] in addresses)
     usual = [name for name, count in names.items() if count >= MIN_SHARE * names.total()]
     spellings = [*usual, *(address.partition("@")[0] for address in addresses)]
-    return Owner(addresses, {word for text in spellings for word in words_of(text)})
+    surname = next(filter(None, (surname_of(name) for name, _ in names.most_common(3))), "")
+    return Owner(addresses, {word for text in spellings for word in words_of(text)}, surname)
+
+
+def surname_of(name: str) -> str:
+    """Of "Jo Marsh" or "Marsh, Jo". A single word may be any name."""
+    words = words_of(name)
+    return words[0 if "," in name else -1] if len(words) > 1 else ""

@@ -64,4 +64,6 @@ class Terms:
 
 def is_wordlike(word: str) -> bool:
     """Not a number, a code or a stray letter or two."""
+    if word[:1].isdigit():
+        return False
     return sum(map(str.isdigit, word)) * 2 < len(word) and (len(word) > 2 or not word.isascii())

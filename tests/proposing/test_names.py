@@ -39,6 +39,7 @@ def describe(**fields):
         ({"sender": "hi@saltsimmer.example", "sender_name": "Salt & Simmer"}, "Salt and Simmer"),
         ({"sender": "info@north-gate.example"}, "North Gate"),
         ({"sender": "jo@gmail.com", "sender_name": "Marsh, Jo"}, "Jo Marsh"),
+        ({"sender_name": "{} Quill", "subject": "Birthday {}"}, "Family"),
         ({"sender": "{}@firm.example", "subject": "Heron {}"}, "Heron"),
         ({"subject": "{} red rock expansion"}, "Red rock expansion"),
         ({"subject": "HOCKEY {}"}, "Hockey"),
