@@ -69,14 +69,28 @@ class Classifier:
         evidence: Floats = documents.terms @ self._odds
         if documents is self.space:
             # Left in, a document would vouch for itself, and never leave the cluster that it began in.
-            terms = documents.terms
-            best, lengths = self.beliefs.argmax(axis=1), np.diff(terms.indptr)
-            own = np.repeat(self.beliefs.max(axis=1), lengths) * terms.data
-            left = np.log1p(-own / self._counts[np.repeat(best, lengths), terms.indices])
-            left[terms.indices >= self.space.people] *= PEOPLE
-            lost = csr_array((terms.data * left, terms.indices, terms.indptr), terms.shape).sum(axis=1)
-            evidence[np.arange(len(best)), best] += lost
+            best = self.beliefs.argmax(axis=1)
+            evidence[np.arange(len(best)), best] += self._own_part(best)
         return evidence
+
+    def _own_part(self, best: Labels) -> Floats:
+        """What the evidence for its `best` cluster loses when a document is left out of the counts."""
+        terms = self.space.terms
+        lengths = np.diff(terms.indptr)
+        cells = np.repeat(best * terms.shape[1], lengths)
+        cells += terms.indices
+        left = np.repeat(-self.beliefs.max(axis=1), lengths)
+        left *= terms.data
+        left /= self._counts.take(cells)
+        np.log1p(left, out=left)
+        left *= terms.data
+        return dense(csr_array((left, terms.indices, terms.indptr), terms.shape) @ self._emphasis)
+
+    @cached_property
+    def _emphasis(self) -> Floats:
+        return np.where(np.arange(self.space.terms.shape[1]) < self.space.people, 1, PEOPLE).astype(
+            np.float32
+        )
 
     @cached_property
     def _counts(self) -> Floats:
@@ -87,7 +101,7 @@ class Classifier:
     @cached_property
     def _odds(self) -> Floats:
         odds = np.log(normalise_rows(self._counts, 1) / self.space.background)
-        odds[:, self.space.people :] *= PEOPLE
+        odds *= self._emphasis
         return np.ascontiguousarray(odds.T)
 
     def _topic_evidence(self, topics: Floats) -> Floats:

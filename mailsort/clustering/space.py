@@ -9,13 +9,14 @@ from sparse_dot_topn import sp_matmul_topn
 
 from mailsort.arrays import Floats, Labels, Sparse, column_counts, dense, membership, normalise_rows, ratio
 
-SAMPLE = 12_000
+SAMPLE = 10_000
 """More documents than this add little to a space, and are only viewed through it."""
 MAX_TERMS = 150
 NEIGHBOURS = 15
 TERMS_PER_DOCUMENT = 40
 DOCUMENTS_PER_TERM = 200
 """With these two limits, the search for neighbours takes time in proportion to the documents."""
+TERMS_TO_VIEW = 16
 SAME_SEASON = 3
 SEASON_DAYS = 60
 """A project has its time, so a neighbour from the same weeks counts for more."""
@@ -69,7 +70,7 @@ class Space(Views):
     def view(self, vectors: Sparse) -> Views:
         """Further documents, as they relate to those of the space."""
         terms = vectors[:, self.columns]
-        nearest = _nearest(_heaviest(terms, TERMS_PER_DOCUMENT), self.postings, NEIGHBOURS)
+        nearest = _nearest(_heaviest(terms, TERMS_TO_VIEW), self.postings, NEIGHBOURS)
         return Views(
             terms, normalise_rows(terms @ self.axes), normalise_rows(nearest, 1), nearest.sum(axis=1)
         )

@@ -41,8 +41,13 @@ def load_messages(mailbox: Mailbox, files: Sequence[MailFile], progress: Progres
     return Loaded([file for _, file in readable], messages, unreadable)
 
 
-def forget_deleted_mail(mailbox: Mailbox) -> None:
-    inodes = [entry.inode() for path in mailbox.tree.paths().values() for _, entry in scan_mail(path)]
+def forget_deleted_mail(mailbox: Mailbox, listed: Sequence[MailFile] = ()) -> None:
+    """The folders of the `listed` files are not listed again."""
+    done = {file.directory for file in listed}
+    others = [path for path in mailbox.tree.paths().values() if str(path) not in done]
+    inodes = [file.inode for file in listed] + [
+        entry.inode() for path in others for _, entry in scan_mail(path)
+    ]
     use_cache(
         mailbox.cache_path,
         cache.SCHEMA,

@@ -44,10 +44,9 @@ def propose(mailbox: Mailbox, folder: str, settings: Settings, progress: Progres
     source = tree.resolve(folder)
     progress("Listing mail", 0, 0)
     folders = [name for name in dict.fromkeys((source, bin_of(tree, source))) if tree.exists(name)]
-    loaded = load_messages(
-        mailbox, [file for name in folders for file in list_mail(tree.path(name))], progress
-    )
-    forget_deleted_mail(mailbox)
+    files = [file for name in folders for file in list_mail(tree.path(name))]
+    loaded = load_messages(mailbox, files, progress)
+    forget_deleted_mail(mailbox, files)
     if not loaded.files:
         empty = "has no readable mail" if loaded.unreadable else "is empty"
         raise NothingToProposeError(f"{source} {empty}, so there is nothing to sort.", loaded.unreadable)

@@ -11,6 +11,7 @@ import pytest
 from mailsort.arrays import number_values
 from mailsort.clustering import ensemble, space
 from mailsort.clustering.measures import measure
+from mailsort.features import corpus
 from mailsort.organize.demo import write_demo
 from mailsort.organize.proposal import BINNED, STAYS
 from tests.mail import compose, deliver, make_maildir
@@ -140,6 +141,8 @@ def test_file_names_and_order_change_nothing(tmp_path):
 def test_mail_beyond_the_sample_is_placed_like_the_rest(root, monkeypatch):
     monkeypatch.setattr(ensemble, "SAMPLE", 120)
     monkeypatch.setattr(space, "SAMPLE", 120)
+    monkeypatch.setattr(corpus, "SAMPLE", 200)
+    monkeypatch.setattr(corpus, "OWN_CHARACTERS", 250)
     fill(root, {"hockey": 150, "garden": 100, "mortgage": 80})
     assert sizes_of(proposal_for(root)) == {"Hockey": 150, "Garden": 100, "Mortgage": 80}
 
