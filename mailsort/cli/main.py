@@ -27,6 +27,13 @@ INTERRUPTED = 130
 
 class _Commands(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        match args:
+            case ["help", *command]:
+                args = [*command, "--help"]
+            case ["--maildir", path, command, *rest] if command in self.commands:
+                args = [command, "--maildir", path, *rest]
+            case [option, command, *rest] if option.startswith("--maildir=") and command in self.commands:
+                args = [command, option, *rest]
         known = args and args[0] in (*self.commands, *ctx.help_option_names, "--version")
         return super().parse_args(ctx, args if known else ["ui", *args])
 

@@ -36,7 +36,7 @@ def reorganize(
     as_json: bool,
     **options: Any,
 ) -> None:
-    """Propose subfolders for FOLDER, and move its mail if you accept.
+    """Propose subfolders, and move the mail if you accept.
 
     FOLDER defaults to INBOX. Without a terminal and without --yes, nothing is moved.
     """

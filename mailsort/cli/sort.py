@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.option("--dry-run", is_flag=True, help="Show what would be filed, and why. Move nothing.")
+@click.option("--dry-run", "-n", is_flag=True, help="Show what would be filed, and why. Move nothing.")
 @maildir_option
 @json_option
 def sort(dry_run: bool, maildir: Path | None, as_json: bool) -> None:

@@ -9,7 +9,18 @@ from mailsort.cli.terminal import interactive
 from mailsort.errors import UsageError
 
 
-@click.command()
+class _DefaultCommand(click.Command):
+    """It gets whatever is no other command, and so a mistyped one with its arguments."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, list(args))
+        except click.UsageError:
+            _refuse_mistyped_command(ctx, args[0], "command")
+            raise
+
+
+@click.command(cls=_DefaultCommand)
 @click.argument("folder", required=False)
 @maildir_option
 @click.pass_context
@@ -25,7 +36,7 @@ def ui(context: click.Context, folder: str | None, maildir: Path | None) -> None
         mailbox = open_mailbox(maildir)
         folder = folder and mailbox.tree.resolve(folder)
     except (NoMaildirError, NoSuchFolderError) as error:
-        _refuse_mistyped_command(context, folder)
+        _refuse_mistyped_command(context, folder, "command or folder")
         if folder or maildir or not interactive():
             raise
         from mailsort.tui.welcome import DEMO, ask_for_maildir
@@ -56,10 +67,11 @@ def _require_terminal(advice: str) -> None:
         raise UsageError("The UI needs a terminal.", advice)
 
 
-def _refuse_mistyped_command(context: click.Context, typed: str | None) -> None:
+def _refuse_mistyped_command(context: click.Context, typed: str | None, missing: str) -> None:
     import difflib
 
     group = context.find_root().command
     assert isinstance(group, click.Group)
-    for name in difflib.get_close_matches((typed or "").lower(), group.commands, 1, 0.7):
-        raise UsageError(f"There is no folder {typed}.", f"For the command, start with `mailsort {name}`.")
+    if typed and not typed.startswith("-") and typed not in group.commands:
+        for name in difflib.get_close_matches(typed.lower(), group.commands, 1, 0.7):
+            raise UsageError(f"There is no {missing} {typed}.", f"Did you mean `mailsort {name}`?")

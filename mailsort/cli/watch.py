@@ -10,7 +10,7 @@ from mailsort.cli.terminal import remark
 
 
 @click.command()
-@click.option("--dry-run", is_flag=True, help="Log what would be filed, and why. Move nothing.")
+@click.option("--dry-run", "-n", is_flag=True, help="Log what would be filed, and why. Move nothing.")
 @click.option("--print-service", is_flag=True, help="Print a unit for systemd, or for launchd on macOS.")
 @maildir_option
 def watch(dry_run: bool, print_service: bool, maildir: Path | None) -> None:

@@ -77,7 +77,7 @@ class Tree:
         import difflib
 
         folded = {_fold(name): name for name in paths}
-        near = [folded[name] for name in difflib.get_close_matches(_fold(wanted), folded, 5, 0.5)]
+        near = [folded[name] for name in difflib.get_close_matches(_fold(wanted), folded, 5)]
         advice = f"Did you mean {' or '.join(near)}?" if near else f"It has: {', '.join(self.folders()[:20])}"
         raise NoSuchFolderError(f"There is no folder {typed} in {self.root}.", advice)
 

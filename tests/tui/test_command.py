@@ -127,9 +127,23 @@ def test_the_home_screen_needs_no_numerical_library(root):
         ([], 2, "needs a terminal"),
         (["demo"], 2, "needs a terminal"),
         (["stauts"], 2, "`mailsort status`"),
+        (["reorganise", "INBOX", "--yes"], 2, "Did you mean `mailsort reorganize`?"),
+        (["udno", "3"], 2, "Did you mean `mailsort undo`?"),
+        (["INBOX", "--yes"], 2, "No such option"),
+        (["Bob"], 1, "It has: INBOX"),
         (["INBX"], 1, "Did you mean INBOX?"),
     ],
 )
 def test_what_cannot_open_says_why(root, arguments, code, text):
     done = run(*arguments, maildir=root, check=False)
     assert (done.returncode, text in done.stderr) == (code, True)
+
+
+def test_the_maildir_may_come_before_the_command(root):
+    expected = run("status", "--maildir", root).stdout
+    assert run("--maildir", root, "status").stdout == run(f"--maildir={root}", "status").stdout == expected
+
+
+@pytest.mark.parametrize("command", [[], ["undo"]])
+def test_help_works_as_a_command(command):
+    assert run("help", *command).stdout == run(*command, "--help").stdout
