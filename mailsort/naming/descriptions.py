@@ -14,6 +14,7 @@ from mailsort.naming.origins import Origins
 from mailsort.naming.owner import find_owner
 from mailsort.naming.phrases import NO_NAMES, find_phrases
 from mailsort.naming.terms import Term, Terms
+from mailsort.naming.unspaced import is_pair, is_set_phrase, joined
 
 SAMPLE = 800
 TERMS = 10
@@ -65,6 +66,9 @@ class Describer:
 
     def _top(self, rows: Labels, bits: Floats) -> list[Term]:
         terms = self._terms.top(rows, bits, TERMS + len(self._owner.words))
+        if any(map(is_pair, terms)):
+            # Several pairs of characters make one word, so more are needed.
+            terms = list(joined(self._terms.top(rows, bits, 5 * TERMS)))
         return [term for term in terms if term.word not in self._owner.words][:TERMS]
 
     def _names(self, rows: Labels, bits: Floats) -> list[str]:
@@ -73,6 +77,7 @@ class Describer:
         banned = self._owner.words | self._origins.everywhere | NO_NAMES
         phrases = list(find_phrases(subjects, bits, self._terms.of_word, banned))
         words = [term.word for term in self._top(rows, bits) if term.word not in banned]
+        words.sort(key=is_set_phrase)
         languages = self._languages[rows[rows < len(self._languages)]]
         german = LANGUAGES[np.bincount(languages, minlength=1).argmax()] == "de"
         return offer_names(origins, phrases, words, german=german)

@@ -7,7 +7,8 @@ MAX_RUN_CHARACTERS = 1000
 """Of a run without spaces. Normalising takes time in proportion to the square of a pile of accents."""
 
 # Thai, Lao, Myanmar, Khmer, kana and Han put no spaces between words.
-_UNSPACED = "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]+"
+UNSPACED = "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]"
+_UNSPACED_RUN = re.compile(f"{UNSPACED}+")
 _ASCII_WORD_BYTES = bytes(
     byte if byte > 127 else ord(chr(byte).lower() if chr(byte).isalnum() else " ") for byte in range(256)
 )
@@ -43,7 +44,7 @@ def words_of(text: str, limit: int = 100) -> list[str]:
             words.append(run)
         else:
             run = unicodedata.normalize("NFKC", run[:MAX_RUN_CHARACTERS]).translate(_WORD_CHARACTERS)
-            words += (run if max(run, default="") < "\u0e00" else re.sub(_UNSPACED, _pairs, run)).split()
+            words += (run if max(run, default="") < "\u0e00" else _UNSPACED_RUN.sub(_pairs, run)).split()
     return words[:limit]
 
 

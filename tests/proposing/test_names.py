@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from mailsort.maildir.names import name_problem
 from mailsort.naming.descriptions import Describer
 from mailsort.naming.names import distinct_names, offer_names
+from mailsort.reading.words import words_of
 from tests.proposing.mailboxes import FILLER, corpus_of
 
 ME = {"recipients": ("ada.quill@example.org",), "recipient_name": "Ada Quill"}
@@ -55,6 +56,17 @@ def test_terms_are_whole_words_that_the_folder_has_more_of():
     terms = describe(words="batteries 12345 ada weather").terms
     assert terms[0].word == "batteries"
     assert {term.word for term in terms}.isdisjoint({"batteri", "battery", "12345", "ada", "forecast"})
+
+
+def test_chinese_terms_and_names_are_whole_words():
+    described = describe(subject="羽毛球 {}", words=" ".join(words_of("羽毛球，体育馆 racket")))
+    assert sorted(term.word for term in described.terms) == ["racket", "体育馆", "羽毛球"]
+    assert sorted(described.names) == ["Racket", "TiYuGuan", "YuMaoQiu"]
+
+
+def test_a_chinese_sentence_that_all_the_mail_repeats_is_the_last_name_offered():
+    described = describe(words=" ".join(words_of("一切疑问请致电客服，账单，银行，利息")))
+    assert set(described.names) == {"ZhangDan", "YinXing", "LiXi"}
 
 
 def test_three_names_are_offered():
