@@ -49,11 +49,6 @@ def placements(state: Connection, *, since: float = 0) -> dict[str, Placement]:
     return {placement.key: placement for placement in moves_made(state, since=since)}
 
 
-def undone_keys(state: Connection) -> set[str]:
-    """The messages that an undo has ever taken back."""
-    return {placement.key for placement in moves_made(state, kind="undo")}
-
-
 def time_before_last(state: Connection, kind: str, count: int) -> float:
     """A `since` that leaves at least the last `count` moves of that kind."""
     row = state.execute(

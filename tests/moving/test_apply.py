@@ -9,7 +9,7 @@ from mailsort.organize.history import filings, runs
 from mailsort.organize.mailbox import open_mailbox
 from mailsort.organize.plan import FILING
 from mailsort.organize.undo import NothingToUndoError, preview_undo, undo
-from mailsort.store.placements import moves_made, placements, undone_keys
+from mailsort.store.placements import moves_made, placements
 from tests.mail import compose, counts, deliver, mail_files, make_folder, snapshot
 from tests.moving.plans import configure, plan_for
 
@@ -127,7 +127,7 @@ def test_the_journal_says_what_was_placed_and_undone(mailbox):
     with mailbox.state() as state:
         latest = placements(state)
         assert {key for key in latest if latest[key].folder == "INBOX/Cats"} == cats
-        assert {key for key in latest if latest[key].undone} == undone_keys(state) == dogs
+        assert {key for key in latest if latest[key].undone} == dogs
         assert [move.folder for move in moves_made(state, key=min(dogs))] == ["INBOX/Dogs", "INBOX"]
         assert placements(state, since=max(move.time for move in latest.values())) == {}
 
