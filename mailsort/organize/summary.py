@@ -5,6 +5,7 @@ import numpy as np
 
 from mailsort.arrays import Mask
 from mailsort.maildir.tree import Tree
+from mailsort.organize.groups import MIN_FOLDER
 from mailsort.organize.outcome import Skipped
 from mailsort.organize.proposal import BINNED, STAYS, Proposal, bin_of
 
@@ -49,7 +50,7 @@ class Summary(msgspec.Struct):
     """How many messages stay where they are, by reason."""
     unreadable: list[Skipped]
     little_structure: bool
-    """Most of the mail fits no folder."""
+    """Most of the mail fits no folder, and that is enough to make one."""
 
 
 def summarise(proposal: Proposal, tree: Tree) -> Summary:
@@ -83,7 +84,7 @@ def summarise(proposal: Proposal, tree: Tree) -> Summary:
         bin=BinSummary(None if proposal.keep_misc or bin_name == survey.source else bin_name, binned),
         staying=reasons,
         unreadable=survey.unreadable,
-        little_structure=bool(unfiled > MOSTLY * outside_bin.sum()),
+        little_structure=bool(unfiled >= MIN_FOLDER and unfiled > MOSTLY * outside_bin.sum()),
     )
 
 

@@ -29,6 +29,7 @@ def test_learn_takes_ordinary_folders_once_the_user_agrees(unlearned):
 def test_sort_reports_and_history_digests_with_unread_mail_first(root):
     unread = arrive(root, "Bank", subject="balance \x1b[31m[bold]statement")
     read = arrive(root, "Choir")
+    assert "Would file 2 of 2 messages." in run("sort", "-n", maildir=root).stdout
     printed = run("sort", maildir=root).stdout
     assert "Filed 2 of 2 messages." in printed
     move(root, read, "Choir")
