@@ -5,7 +5,8 @@ hold none of the terms it uses. `ballot.restrict` makes any of them restrictive.
 """
 
 from collections.abc import Callable
-from typing import TypeAlias
+from functools import partial
+from typing import TypeAlias, get_args
 
 import numpy as np
 
@@ -105,6 +106,7 @@ def agglomerative(vectors: Floats | Sparse, k: int, seed: int, linkage: Linkage 
 
 
 BASES: dict[str, Base] = {"base1": base1, "base2": base2, "base3": base3, "em": expectation_maximisation}
+BASES |= {linkage: partial(agglomerative, linkage=linkage) for linkage in get_args(Linkage)}
 
 
 def _highest(scores: Floats, count: int) -> Labels:

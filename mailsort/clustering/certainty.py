@@ -29,6 +29,8 @@ LEAK = 0.5
 """or if it leaks less than this, as one that holds most of the mail predicts no better than the whole,"""
 LIKENESS = 0.2
 """or if its documents have this mean cosine. Otherwise chance made it."""
+LINKED = 1.2
+"""With less closeness, a cluster has too few links for their staying inside to mean much."""
 COINCIDENCE = 5
 """A cluster of this few documents needs twice the evidence."""
 THEME_SPREAD = 0.1
@@ -37,6 +39,11 @@ SHARE_WEIGHT = 0.08
 """Among equal votes, a clear lead counts, and so does a large cluster, which is seldom a splinter."""
 STRANGER = 0.5
 """A document with less than this share of its cluster's closeness may be there for want of a better place."""
+
+
+def threshold_among(k: int) -> float:
+    """For a number of clusters that was asked for. Among a few, chance alone gives much of the vote."""
+    return min(max(0.25 + 2 / k, THRESHOLD), 0.7)
 
 
 class Voter(NamedTuple):
@@ -65,10 +72,12 @@ class Jury:
         self._support = normalise_rows(dense(votes), 1)
         means = normalise_rows(membership(labels), 1)
         self._shares = cluster_sizes(labels) / len(labels)
-        self._closeness = means @ space.closeness
+        closeness = means @ space.closeness
+        # That of the cluster's core: strangers would drag a plain mean down to their own.
+        self._closeness = ratio(means @ space.closeness**2, closeness)
         signs = [
             means @ _fit(space, levels) / FIT,
-            means @ (1 - space.leaks(topics))[topics] / (1 - LEAK),
+            means @ (1 - space.leaks(topics))[topics] / (1 - LEAK) * np.minimum(closeness / LINKED, 1),
             _likeness(space, labels) / LIKENESS,
         ]
         counts = cluster_sizes(labels)

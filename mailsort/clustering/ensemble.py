@@ -16,7 +16,7 @@ from mailsort.arrays import (
     relabel,
     row_blocks,
 )
-from mailsort.clustering.certainty import THRESHOLD, Jury, Levels
+from mailsort.clustering.certainty import THRESHOLD, Jury, Levels, threshold_among
 from mailsort.clustering.generations import Wanted, breed
 from mailsort.clustering.grouping import Grouping
 from mailsort.clustering.kmeans import kmeans
@@ -73,7 +73,8 @@ def metacluster(documents: Documents, wanted: Wanted, seed: int, progress: Progr
             progress("Placing the other mail", len(parts), len(rest))
             parts.append(part)
     labels, confidence, votes, places = map(np.concatenate, zip(*parts, strict=True))
-    return Grouping(labels, confidence, THRESHOLD, dict(zip(found.voters, votes.T, strict=True)), places)
+    threshold = threshold_among(wanted.most) if wanted.exact else THRESHOLD
+    return Grouping(labels, confidence, threshold, dict(zip(found.voters, votes.T, strict=True)), places)
 
 
 def _consensus(space: Space, members: Sequence[Labels], sizes: Floats, family: Family) -> Labels:

@@ -40,12 +40,6 @@ def over_represented(frequencies: Sparse, sizes: Floats) -> Sparse:
     return csr_array((scores, (cells.row[kept], cells.col[kept])), shape=frequencies.shape)
 
 
-def top_terms(scores: Sparse, count: int) -> list[Labels]:
-    """For each row, the columns of its `count` highest stored scores, best first."""
-    rows = map(slice, scores.indptr[:-1], scores.indptr[1:])
-    return [scores.indices[row][np.lexsort((scores.indices[row], -scores.data[row]))[:count]] for row in rows]
-
-
 def entropy(counts: Floats) -> float:
     shares = counts[counts > 0] / counts.sum()
     return float(-shares @ np.log2(shares))

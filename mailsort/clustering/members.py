@@ -40,6 +40,7 @@ NATURAL = Family("people", merging.natural, BY_BOTH, 0.9)
 UNEVEN = Family("topics", merging.uneven, BY_TOPICS, 0.5)
 SHARPNESS = 3.5
 LARGEST_SHARE = 0.55
+SMALL_MAILBOX = 3500
 CATCH_ALL = 5
 INSEPARABLE = 0.65
 
@@ -91,9 +92,11 @@ class Members:
 
         Unless a `catch_all` is fine, less for one that leaves most of the mail in one cluster.
         """
+        # Half of a small mailbox can be one folder. Half of a large one is another inbox.
+        tolerated = LARGEST_SHARE * min(1, SMALL_MAILBOX / len(self.sizes)) ** 0.5
 
         def fault(labels: Labels) -> float:
-            excess = cluster_sizes(labels, weights=self.sizes).max() / self.sizes.sum() - LARGEST_SHARE
+            excess = cluster_sizes(labels, weights=self.sizes).max() / self.sizes.sum() - tolerated
             return float(np.log(self.leak(labels) + 1e-3) + (0 if catch_all else CATCH_ALL * max(0, excess)))
 
         faults = {family: np.mean(list(map(fault, found))) for family, found in families.items()}

@@ -30,9 +30,8 @@ Metamapping: TypeAlias = Callable[[Labels, Floats | None], Labels]
 
 OVERLAP_STEPS = 100_000  # The matching works on whole numbers.
 MAX_SWEEPS = 20
-MIN_SUPPORT = (
-    0.05  # As a share of the mean cluster: a rule about a stray document or two is always confident.
-)
+MIN_SUPPORT = 0.05
+"""As a share of the mean cluster: a rule about a stray document or two is always confident."""
 
 
 def map_by_overlap(labels: Labels, weights: Floats | None = None) -> Labels:

@@ -1,13 +1,12 @@
 """An ensemble put together from the parts that the paper and the lecture describe."""
 
 from collections.abc import Sequence
-from functools import partial
 
 import numpy as np
 
 from mailsort.arrays import UNASSIGNED, Floats, Labels, Mask, Sparse, normalise_rows
-from mailsort.clustering import bases
 from mailsort.clustering.ballot import Ballot
+from mailsort.clustering.bases import BASES
 from mailsort.clustering.completion import COMPLETIONS
 from mailsort.clustering.grouping import Grouping
 from mailsort.clustering.metamapping import MAPPINGS, align
@@ -15,10 +14,6 @@ from mailsort.clustering.rss import choose_k, rss_curve
 from mailsort.clustering.voting import Rule, drop_failed, vote
 from mailsort.progress import Progress
 
-BASES: dict[str, bases.Base] = bases.BASES | {
-    linkage: partial(bases.agglomerative, linkage=linkage)
-    for linkage in ("single", "complete", "average", "centroid")
-}
 CANDIDATES = (1, 2, 3, 4, 6, 8, 11, 15, 20, 30, 40)
 
 

@@ -60,7 +60,7 @@ def find_phrases(
 
 def _prominence(places: list[tuple[list[str], int]]) -> float:
     line, at = places[0]
-    return float((len(places) - 0.9) ** 0.35 * (VAGUE if is_stop_word(line[at].lower()) else 1))
+    return float((len(places) - 0.9) ** 0.2 * (VAGUE if is_stop_word(line[at].lower()) else 1))
 
 
 def _term(word: str, term_of: Mapping[str, int], banned: Collection[str]) -> int:

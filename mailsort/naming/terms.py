@@ -5,10 +5,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from mailsort.arrays import UNASSIGNED, Floats, Labels, cluster_sizes, dense
+from mailsort.arrays import UNASSIGNED, Floats, Labels, cluster_sizes, dense, number_values
 from mailsort.clustering.information import over_represented
 from mailsort.features.corpus import Corpus
 
+BUSY = 20
 SAMPLE = 5000
 SPELLING_SAMPLE = 500
 
@@ -22,8 +23,12 @@ class Terms:
     def __init__(self, corpus: Corpus) -> None:
         self._words, self._text = corpus.counts.words, corpus.counts.text
         self._word_terms = corpus.lexicon.word_terms(corpus.counts)
-        # A long thread repeats its words, which makes them no more telling.
-        self.weights = (cluster_sizes(corpus.threads) ** -0.5)[corpus.threads].astype(np.float32)
+        # A long thread repeats its words, as does a busy sender, which makes them no more telling.
+        senders = number_values(message.sender for message in corpus.messages)
+        repeats = np.maximum(
+            cluster_sizes(corpus.threads)[corpus.threads], cluster_sizes(senders)[senders] / BUSY
+        )
+        self.weights = (repeats**-0.5).astype(np.float32)
         self._everywhere = self._holders(np.arange(len(self.weights)), 5 * SAMPLE)
         self.of_word = dict(zip(corpus.lexicon.words, corpus.lexicon.terms.tolist(), strict=True))
         """The term of each known word, and UNASSIGNED for a stop word."""

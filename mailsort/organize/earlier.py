@@ -8,10 +8,10 @@ import numpy as np
 from mailsort.arrays import Mask
 from mailsort.maildir.files import MailFile
 from mailsort.organize.mailbox import Mailbox
-from mailsort.organize.plan import Plan
+from mailsort.organize.plan import FILING, Plan
 from mailsort.organize.proposal import BINNED, STAYS, Proposal, bin_of
 from mailsort.reading.message import Message
-from mailsort.store.placements import placements
+from mailsort.store.placements import moves_made, placements
 from mailsort.store.reviews import Reviewed, add_review, reviewed
 
 
@@ -21,7 +21,7 @@ class Earlier:
     """An earlier proposal found no folder for it."""
     rejected: Mask
     put_back: Mask
-    """The user moved it here from where mailsort had put it."""
+    """The user moved it here from where mailsort had put it, or undid its filing."""
     folders: set[str]
     """Those that the binned mail did not fit then."""
 
@@ -29,10 +29,11 @@ class Earlier:
 def recall(mailbox: Mailbox, source: str, files: Sequence[MailFile], messages: Sequence[Message]) -> Earlier:
     with mailbox.state() as state:
         review, placed = reviewed(state, source), placements(state)
+        filed = {move.key for move in moves_made(state, kind=FILING)}
     folders = [mailbox.tree.name_of(file.directory) for file in files]
     last_moves = [placed.get(message.key) for message in messages]
     put_back = [
-        move is not None and not move.undone and move.folder != folder
+        move is not None and (move.key in filed if move.undone else move.folder != folder)
         for move, folder in zip(last_moves, folders, strict=True)
     ]
     return Earlier(

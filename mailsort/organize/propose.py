@@ -94,7 +94,9 @@ def propose(mailbox: Mailbox, folder: str, settings: Settings, progress: Progres
         survey.describer.names(proposal.rows(len(existing) + cluster), found.terms.get(cluster))
         for cluster in range(cluster_count(found.labels))
     ]
-    names = distinct_names(offers, taken_names(mailbox, source))
+    # A namesake elsewhere in the tree would be legal, but confusing.
+    namesakes = [name.rpartition("/")[2] for name in tree.paths()]
+    names = distinct_names(offers, [*taken_names(mailbox, source), *namesakes])
     return replace(proposal, folders=(*old_folders, *map(Folder, names)))
 
 

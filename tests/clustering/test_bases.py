@@ -6,7 +6,7 @@ from mailsort.clustering import bases
 from mailsort.clustering.measures import measure
 from tests.clustering.topics import groups, planted
 
-METHODS = bases.BASES | {"agglomerative": bases.agglomerative}
+METHODS = {name: bases.BASES[name] for name in ("base1", "base2", "base3", "em", "average")}
 every_base = pytest.mark.parametrize("base", METHODS.values(), ids=METHODS)
 TWO_TOPICS = csr_array([[2, 1, 0, 0], [10, 20, 0, 0], [0, 0, 3, 1], [0, 0, 1, 1], [0, 0, 0, 0]])
 

@@ -4,12 +4,7 @@ from scipy.sparse import csr_array
 from sklearn.metrics import mutual_info_score
 
 from mailsort.arrays import cluster_sizes, membership
-from mailsort.clustering.information import (
-    document_frequencies,
-    mutual_information,
-    over_represented,
-    top_terms,
-)
+from mailsort.clustering.information import document_frequencies, mutual_information, over_represented
 
 # The terms: only in cluster 0, everywhere, in half of each cluster, in one document of cluster 0.
 COUNTS = csr_array([[3, 1, 1, 1], [1, 1, 0, 0], [0, 1, 1, 0], [0, 2, 0, 0]])
@@ -23,7 +18,7 @@ def test_a_term_that_tells_two_equal_clusters_apart_is_worth_one_bit():
 
 
 def test_a_term_does_not_describe_the_cluster_that_lacks_it():
-    assert [terms.tolist() for terms in top_terms(over_represented(TABLE, SIZES), 5)] == [[0, 3], []]
+    assert over_represented(TABLE, SIZES).sign().toarray().tolist() == [[1, 0, 0, 1], [0, 0, 0, 0]]
 
 
 def test_one_cluster_and_an_empty_one_carry_no_information():

@@ -14,8 +14,12 @@ from mailsort.clustering.measures import measure
 from mailsort.features import corpus
 from mailsort.organize.demo import write_demo
 from mailsort.organize.proposal import BINNED, STAYS
-from tests.mail import compose, deliver, make_maildir
+from mailsort.reading.parse import read_message
+from tests.mail import compose, deliver, mail_files, make_maildir
 from tests.proposing.mailboxes import FILLER, TOPICS, fill, letter, proposal_for, sizes_of
+
+LABELS = json.loads((Path(__file__).parents[1] / "sample_labels.json").read_text())
+TOPIC_OF = {name.strip("<>"): topic for topic, names in LABELS["topics"].items() for name in names}
 
 
 @pytest.fixture
@@ -43,6 +47,14 @@ def test_one_offs_go_to_the_bin(root):
     assert len(proposal.folders) == 2
     assert set(binned) == {None}
     assert binned[None] >= 15
+
+
+def test_the_one_offs_of_the_sample_get_no_folder_by_themselves(tmp_path):
+    write_demo(tmp_path / "demo")
+    for file in mail_files(tmp_path / "demo"):
+        if TOPIC_OF[read_message(str(file)).message_id.strip("<>")] != "one-off":
+            file.unlink()
+    assert not proposal_for(tmp_path / "demo").folders
 
 
 def test_a_pile_without_structure_gets_no_folders(root):
@@ -177,9 +189,7 @@ def test_odd_mailboxes_get_a_proposal(root, shape, settings):
 def test_the_sample_gets_folders_that_a_person_would_keep(tmp_path):
     write_demo(tmp_path / "demo")
     proposal = proposal_for(tmp_path / "demo")
-    topics = json.loads((Path(__file__).parents[1] / "sample_labels.json").read_text())["topics"]
-    topic_of = {name.strip("<>"): topic for topic, names in topics.items() for name in names}
-    truth = [topic_of[message.message_id.strip("<>")] for message in proposal.survey.messages]
+    truth = [TOPIC_OF[message.message_id.strip("<>")] for message in proposal.survey.messages]
     filed = np.maximum(proposal.labels, BINNED)
     one_offs = np.array(truth) == "one-off"
 
