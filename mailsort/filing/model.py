@@ -55,8 +55,8 @@ class Model:
         )
 
 
-def train(known: Sequence[Example], progress: Progress = silently) -> Model:
-    """At least one of the examples must be in a folder."""
+def train(known: Sequence[Example], progress: Progress = silently, *, tried: bool = True) -> Model:
+    """At least one of the examples must be in a folder. Unless `tried`, the judge keeps its prior."""
     progress("Learning your folders", 0, 0)
     known = [known[at] for at in choose_examples(known)]
     folders = [None, *sorted({example.folder for example in known if example.folder})]
@@ -65,10 +65,12 @@ def train(known: Sequence[Example], progress: Progress = silently) -> Model:
     examples, classes = _examples(known, folders, _vectors(lexicon, counts)), len(folders)
     kept = _without_backlog(examples, np.array([example.presumed for example in known]), classes)
     examples = examples.take(kept)
-    progress("Testing what was learned", 0, 0)
-    judge = calibrate(
-        list(trials_in_time(examples, classes)), list(trials_of_strangers(examples, classes)), classes
-    )
+    judge = untried_judge(classes)
+    if tried:
+        progress("Testing what was learned", 0, 0)
+        judge = calibrate(
+            list(trials_in_time(examples, classes)), list(trials_of_strangers(examples, classes)), classes
+        )
     return Model(folders, lexicon, call_witnesses(examples, classes), judge, _keys(known)[kept])
 
 

@@ -41,19 +41,20 @@ class Describer:
         self._terms = Terms(corpus)
         self._owner = find_owner(corpus.messages[: 5 * SAMPLE])
         self._origins = Origins(corpus.messages, self._owner)
+        self._worded: dict[int, tuple[list[str], list[Term]]] = {}
 
     def describe(self, rows: Labels, typicality: Floats) -> Description:
         if not len(rows):
             return Description([], [], [], [])
-        bits = self._terms.information(rows)
+        names, terms = self._wording(rows)
         messages = self._messages
         senders = Counter(messages[row].sender_name or messages[row].sender for row in rows.tolist())
         del senders[""]
         typical = rows[np.argsort(-typicality[rows], kind="stable")[:SAMPLE]]
         subjects = dict.fromkeys(topic_of(messages[row].subject)[0] for row in self._one_a_thread(typical))
         return Description(
-            self._names(rows, bits),
-            self._top(rows, bits),
+            names,
+            terms,
             senders.most_common(SENDERS),
             list(filter(None, subjects))[:SUBJECTS],
         )
@@ -62,7 +63,15 @@ class Describer:
         """Those on offer for a folder. One that is defined by a `term` is called by it."""
         if term is not None or not len(rows):
             return offer_names([], [], list(filter(None, self._terms.spell(rows, np.array([term or 0])))))
-        return self._names(rows, self._terms.information(rows))
+        return self._wording(rows)[0]
+
+    def _wording(self, rows: Labels) -> tuple[list[str], list[Term]]:
+        """Kept, as a folder is described soon after it is named."""
+        if (key := hash(rows.tobytes())) not in self._worded:
+            bits = self._terms.information(rows)
+            terms = self._top(rows, bits)
+            self._worded[key] = self._names(rows, bits, terms), terms
+        return self._worded[key]
 
     def _top(self, rows: Labels, bits: Floats) -> list[Term]:
         terms = self._terms.top(rows, bits, TERMS + len(self._owner.words))
@@ -71,12 +80,12 @@ class Describer:
             terms = list(joined(self._terms.top(rows, bits, 5 * TERMS)))
         return [term for term in terms if term.word not in self._owner.words][:TERMS]
 
-    def _names(self, rows: Labels, bits: Floats) -> list[str]:
+    def _names(self, rows: Labels, bits: Floats, terms: list[Term]) -> list[str]:
         origins = self._origins.of([self._messages[row] for row in rows[:SAMPLE].tolist()], len(rows))
         subjects = [self._messages[row].subject for row in self._one_a_thread(rows)[:SAMPLE]]
         banned = self._owner.words | self._origins.everywhere | NO_NAMES
         phrases = list(find_phrases(subjects, bits, self._terms.of_word, banned))
-        words = [term.word for term in self._top(rows, bits) if term.word not in banned]
+        words = [term.word for term in terms if term.word not in banned]
         words.sort(key=is_set_phrase)
         languages = self._languages[rows[rows < len(self._languages)]]
         german = LANGUAGES[np.bincount(languages, minlength=1).argmax()] == "de"

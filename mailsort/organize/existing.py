@@ -19,9 +19,10 @@ from mailsort.progress import Progress
 if TYPE_CHECKING:
     from mailsort.filing.model import Model
 
-SAMPLE = 6000
-UNSORTED_SAMPLE = 2000
-_LEAST_PER_FOLDER = 50
+SAMPLE = 2400
+UNSORTED_SAMPLE = 600
+_LEAST_PER_FOLDER = 30
+_BELONGING = 0.4
 
 
 def match_existing(
@@ -56,11 +57,11 @@ def match_existing(
 
 def _stored_model(mailbox: Mailbox, roles: Roles, source: str, progress: Progress) -> "Model | None":
     """Filing's own, unless it takes the mail of `source` to belong where it is."""
-    from mailsort.organize.filing.training import trained
+    from mailsort.organize.filing.training import stored
 
     with mailbox.state() as state:
         usable = source not in roles.ordinary and Account(mailbox, state, roles).destinations()
-    classifier = trained(mailbox, roles, progress) if usable else None
+    classifier = stored(mailbox, roles, progress) if usable else None
     return classifier.model if classifier else None
 
 
@@ -78,22 +79,29 @@ def _model_of(
 
     size = max(_LEAST_PER_FOLDER, SAMPLE // len(names))
     known = [example for name in names for example in sample(name, name, size)]
-    return train(known + sample(source, None, UNSORTED_SAMPLE), progress) if known else None
+    # Trials would tell how new mail fares, which says little about a pile of old mail.
+    return train(known + sample(source, None, UNSORTED_SAMPLE), progress, tried=False) if known else None
 
 
 def _fits(model: "Model", names: list[str], corpus: Corpus, precision: float) -> tuple[Labels, Floats]:
     """A thread goes where its surest message does."""
+    from mailsort.filing import surroundings
     from mailsort.filing.calibration import concatenated
     from mailsort.filing.traits import traits_of
 
     rows = np.arange(len(corpus.messages))
-    blocks = [
-        model.verdicts(model.vectors(corpus.counts, rows[block]), traits_of(corpus.messages[block]))
-        for block in row_blocks(len(rows))
-    ]
-    classes, confidence, _ = verdicts = concatenated(blocks)
+    around = surroundings.Surroundings(
+        model.witnesses, model.vectors(corpus.counts, rows[: surroundings.SAMPLE])
+    )
+    blocks, belonging = [], np.zeros(len(rows))
+    for block in row_blocks(len(rows)):
+        vectors = model.vectors(corpus.counts, rows[block])
+        blocks.append(model.verdicts(vectors, traits_of(corpus.messages[block])))
+        belonging[block] = around.belonging(vectors, blocks[-1].labels)
+    classes, confidence, vouched = verdicts = concatenated(blocks)
     labels = relabel(classes, np.array([names.index(f) if f in names else UNASSIGNED for f in model.folders]))
     confidence[(labels == UNASSIGNED) | (confidence < model.judge.thresholds(precision, verdicts))] = 0
+    confidence[(belonging < _BELONGING) & ~vouched] = 0
     order = np.lexsort((confidence, corpus.threads))
     surest = order[np.flatnonzero(np.diff(corpus.threads[order], append=-1))][corpus.threads]
     return np.where(confidence[surest] > 0, labels[surest], UNASSIGNED), confidence[surest]

@@ -1,5 +1,6 @@
 """Runs the chosen clustering method on mail. Touches no file."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -76,12 +77,14 @@ def _by_default(
     if count == 0 or (count == 1 and share < BESIDE_ONE_LIST):
         return metacluster(documents, Wanted(2, MOST_FOLDERS), settings.seed, progress)
 
-    places = project(units.vectors, settings.seed)
-    grouping = Grouping(lists, (lists != UNASSIGNED).astype(np.float32), THRESHOLD, {"list": lists}, places)
-    if units.sizes[others].sum() < MIN_MESSAGES:
-        return grouping
-    wanted = Wanted(1, MOST_FOLDERS - count, share)
-    return grouping.including(others, metacluster(documents.take(others), wanted, settings.seed, progress))
+    with ThreadPoolExecutor(1) as pool:
+        places, rest = pool.submit(project, units.vectors, settings.seed), None
+        if units.sizes[others].sum() >= MIN_MESSAGES:
+            wanted = Wanted(1, MOST_FOLDERS - count, share)
+            rest = metacluster(documents.take(others), wanted, settings.seed, progress)
+    confidence = (lists != UNASSIGNED).astype(np.float32)
+    grouping = Grouping(lists, confidence, THRESHOLD, {"list": lists}, places.result())
+    return grouping.including(others, rest) if rest else grouping
 
 
 def _by_parts(counts: Sparse, units: Units, settings: Settings, progress: Progress) -> Grouping:

@@ -1,5 +1,6 @@
 """`reorganize` proposes mail for the user's own folders first."""
 
+import random
 from collections import Counter
 
 import pytest
@@ -13,6 +14,7 @@ from mailsort.organize.mailbox import open_mailbox
 from mailsort.progress import silently
 from tests.filing.topics import FOLDERS, about, address, configure
 from tests.mail import deliver, make_folder, make_maildir
+from tests.proposing.mailboxes import TOPICS, letter
 
 
 def matches(root, source):
@@ -49,3 +51,17 @@ def test_rules_apply_even_to_an_empty_folder(tmp_path):
     for topic in ("Bank", "Sailing", "Offers"):
         deliver(root / "INBOX", about(topic))
     assert matches(root, "INBOX") == {(address("Sailing"), "Boats"): 1, (address("Bank"), "INBOX"): 1}
+
+
+def test_an_unsorted_topic_with_a_folders_people_and_some_of_its_words_is_left_for_clustering(tmp_path):
+    root, chance = make_maildir(tmp_path / "Mail", "Ice", "Plants"), random.Random(0)
+    for _ in range(40):
+        deliver(root / "Ice", letter("hockey", chance))
+        deliver(root / "Plants", letter("garden", chance))
+        deliver(root / "INBOX", letter("hockey", chance, sender="coach@example.org"))
+    for _ in range(80):
+        jargon = " ".join(chance.choices(TOPICS["mortgage"], k=30))
+        deliver(root / "INBOX", letter("hockey", chance, body=jargon, sender="treasurer@example.org"))
+    found = matches(root, "INBOX")
+    assert found["coach@example.org", "Ice"] >= 35
+    assert found["treasurer@example.org", "Ice"] <= 8

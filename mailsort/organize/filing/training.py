@@ -105,6 +105,19 @@ def trained(mailbox: Mailbox, roles: Roles, progress: Progress, *, eager: bool =
     return training.classifier
 
 
+def stored(mailbox: Mailbox, roles: Roles, progress: Progress) -> Classifier | None:
+    """The classifier if it is trained already and knows every folder."""
+    with mailbox.state() as state:
+        if not _model_file(Account(mailbox, state, roles)).exists():
+            return None
+    with filing_turn(mailbox, progress) as state:
+        account, training = Account(mailbox, state, roles), Training()
+        training.refresh(account, look(account, progress))
+        known = training.classifier.model.folders if training.classifier else []
+        lacking = any(name not in known and account.ledger.holds(name) for name in roles.ordinary)
+    return None if lacking else training.classifier
+
+
 def _train(account: Account, position: Position, progress: Progress) -> None:
     """Trains on the ledger as of a look. It needs no turn, as it only reads."""
     provenance = Provenance(position.token, position.revision, time.time())
