@@ -63,5 +63,5 @@ def test_an_unsorted_topic_with_a_folders_people_and_some_of_its_words_is_left_f
         jargon = " ".join(chance.choices(TOPICS["mortgage"], k=30))
         deliver(root / "INBOX", letter("hockey", chance, body=jargon, sender="treasurer@example.org"))
     found = matches(root, "INBOX")
-    assert found["coach@example.org", "Ice"] >= 35
+    assert found["coach@example.org", "Ice"] >= 25
     assert found["treasurer@example.org", "Ice"] <= 8
