@@ -36,6 +36,7 @@ BASES = [base for base, _ in PAPER_BASES]
 LETTERS = dict(zip("ABC", MAPPINGS, strict=True))
 SIZES = (3, 5)
 SEED = Settings().seed
+SET_LOSSES = TENTHS[:6]
 
 Figures = dict[str, Sequence[float]]
 Results = dict[tuple[str, int], Figures]
@@ -69,11 +70,10 @@ def paper_figures(corpus: Corpus, truth: Labels, k: int) -> Figures:
 
 
 def default_figures(pool: Pool, corpus: Corpus, k: int) -> Figures:
-    """What `mailsort evaluate --folders K` reports: the loss, the error, and the error without a bin."""
+    """What `mailsort evaluate --folders K` reports: the loss and the error, and the error at set losses."""
     found = recover(pool, corpus, Settings(folders=k))
-    unrestricted = next((point for point in found.curve if not point.loss), None)
-    unrestricted = unrestricted or recover(pool, corpus, Settings(folders=k, loss=0)).measures
-    return {"default": [found.measures.loss, found.measures.error, unrestricted.error]}
+    curve = [min(found.curve, key=lambda point: abs(point.loss - loss)).error for loss in SET_LOSSES]
+    return {"default": [found.measures.loss, found.measures.error, *curve]}
 
 
 def mean_figures(pool: Pool, k: int, sets: int, only: str | None) -> Figures:
@@ -124,7 +124,9 @@ def show_paper(results: Results) -> None:
 
 def show_default(results: Results) -> None:
     print("\nThe default method\n")
-    print_header("Corpus", "k", "Loss", "Error", "Error without a bin", "Lowest error of figure 1")
+    print_header(
+        "Corpus", "k", "Loss", "Error", *(f"At {loss}" for loss in SET_LOSSES), "Lowest error of figure 1"
+    )
     for key, figures in results.items():
         if "default" in figures:
             error, loss = min(published.FIGURE_1[*key, letter][1::-1] for letter in LETTERS)

@@ -1,3 +1,4 @@
+import itertools
 import os
 
 import pytest
@@ -12,3 +13,10 @@ def home(tmp_path, monkeypatch):
         monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(path))
     return path
+
+
+@pytest.fixture(autouse=True)
+def same_mail(monkeypatch):
+    """A test's mail, and so what is learned from it, must not depend on the tests that ran before."""
+    monkeypatch.setattr("tests.mail.message_numbers", itertools.count(1_000_000))
+    monkeypatch.setattr("tests.filing.topics._numbers", itertools.count(1))

@@ -9,6 +9,7 @@ from pathlib import Path
 
 LONG_AGO = 1_000_000_000
 _numbers = itertools.count(1)
+message_numbers = itertools.count(1)
 
 
 def make_folder(path):
@@ -32,7 +33,7 @@ def compose(subject="Hello", body="Some words.", sender="ada@example.org", **hea
         "to": "me@example.org",
         "subject": subject,
         "date": "Sun, 09 Sep 2001 01:46:40 +0000",
-        "message_id": f"<{next(_numbers)}.{os.getpid()}@example.org>",
+        "message_id": f"<{next(message_numbers)}@example.org>",
     }
     for name, value in (defaults | headers).items():
         if value is not None:

@@ -169,8 +169,9 @@ def test_mail_is_filed_though_its_event_was_lost(root, start):
 def test_a_broken_config_pauses_filing_until_it_is_mended(root, start):
     daemon = start(root)
     configure("rules = [")
-    content = arrive(root, "Bank")
+    arrive(root, "Offers")  # Wakes it, and may be seen by a look that has read the old configuration.
     daemon.logs("not valid TOML")
+    content = arrive(root, "Bank")
     configure('rules = [{domain = "bank.example", folder = "Garden"}]')
     daemon.files(content, "Garden")
     assert daemon.log.count("not valid TOML") == 1
