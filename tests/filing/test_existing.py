@@ -53,15 +53,14 @@ def test_rules_apply_even_to_an_empty_folder(tmp_path):
     assert matches(root, "INBOX") == {(address("Sailing"), "Boats"): 1, (address("Bank"), "INBOX"): 1}
 
 
-def test_an_unsorted_topic_with_a_folders_people_and_some_of_its_words_is_left_for_clustering(tmp_path):
+def test_an_unsorted_topic_that_is_only_near_a_folder_is_left_for_clustering(tmp_path):
     root, chance = make_maildir(tmp_path / "Mail", "Ice", "Plants"), random.Random(0)
-    for _ in range(40):
-        deliver(root / "Ice", letter("hockey", chance))
-        deliver(root / "Plants", letter("garden", chance))
-        deliver(root / "INBOX", letter("hockey", chance, sender="coach@example.org"))
-    for _ in range(80):
-        jargon = " ".join(chance.choices(TOPICS["mortgage"], k=30))
-        deliver(root / "INBOX", letter("hockey", chance, body=jargon, sender="treasurer@example.org"))
+    for folder, topic in [("Ice", "hockey"), ("Plants", "garden"), ("INBOX", "hockey")] * 40:
+        deliver(root / folder, letter(topic, chance))
+    for _ in range(200):
+        jargon = chance.choices(TOPICS["mortgage"], k=30)
+        headers = {"sender": "treasurer@example.org", "subject": " ".join(["hockey", *jargon[:2]])}
+        deliver(root / "INBOX", letter("hockey", chance, body=" ".join(jargon), **headers))
     found = matches(root, "INBOX")
-    assert found["coach@example.org", "Ice"] >= 25
-    assert found["treasurer@example.org", "Ice"] <= 8
+    assert not found["treasurer@example.org", "Ice"]
+    assert found.total() >= 30
