@@ -47,7 +47,8 @@ class Watcher:
             time.sleep(0.005)
             with self._log.open("rb") as log:
                 log.seek(self._read)
-                lines = [line for line in log if line.endswith(b"\n")]
+                # In one read, as a line that is being written would otherwise come in two parts.
+                lines = [line for line in log.read().splitlines(keepends=True) if line.endswith(b"\n")]
             self._read += sum(map(len, lines))
             self._handled += sum(b'": to ' in line or b'": stays in ' in line for line in lines)
         return time.perf_counter() - started
