@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_array, csr_matrix, eye_array
-from sparse_dot_topn import sp_matmul_topn
+from scipy.sparse import csr_array
 
 from mailsort.arrays import Floats, Labels, Sparse, column_counts, dense, membership, normalise_rows, ratio
+from mailsort.clustering.largest import largest_cells, largest_products
 
 SAMPLE = 10_000
 """More documents than this add little to a space, and are only viewed through it."""
@@ -70,7 +70,7 @@ class Space(Views):
     def view(self, vectors: Sparse) -> Views:
         """Further documents, as they relate to those of the space."""
         terms = vectors[:, self.columns]
-        nearest = _nearest(_heaviest(terms, TERMS_TO_VIEW), self.postings, NEIGHBOURS)
+        nearest = largest_products(largest_cells(terms, TERMS_TO_VIEW), self.postings, NEIGHBOURS)
         return Views(
             terms, normalise_rows(terms @ self.axes), normalise_rows(nearest, 1), nearest.sum(axis=1)
         )
@@ -78,10 +78,10 @@ class Space(Views):
 
 def build_space(vectors: Sparse, days: Floats, people: int, seed: int) -> Space:
     columns = np.flatnonzero(column_counts(vectors) > 1)
-    terms = _heaviest(vectors[:, columns], MAX_TERMS)
-    heavy = _heaviest(terms, TERMS_PER_DOCUMENT)
-    postings = _heaviest(csr_array(heavy.T), DOCUMENTS_PER_TERM)
-    nearest = _nearest(heavy, postings, NEIGHBOURS + 1).tocoo()
+    terms = largest_cells(vectors[:, columns], MAX_TERMS)
+    heavy = largest_cells(terms, TERMS_PER_DOCUMENT)
+    postings = largest_cells(csr_array(heavy.T), DOCUMENTS_PER_TERM)
+    nearest = largest_products(heavy, postings, NEIGHBOURS + 1).tocoo()
     nearest.data[nearest.row == nearest.col] = 0
     closeness = nearest.sum(axis=1)
     nearest.data *= 1 + SAME_SEASON * np.exp(-abs(days[nearest.row] - days[nearest.col]) / SEASON_DAYS)
@@ -95,17 +95,6 @@ def build_space(vectors: Sparse, days: Floats, people: int, seed: int) -> Space:
     smoothed = normalise_rows(smoothed - smoothed.mean(axis=0))
     people = int(np.searchsorted(columns, people))
     return Space(terms, topics, neighbours, closeness, columns, people, axes, postings, links, smoothed)
-
-
-def _nearest(rows: Sparse, columns: Sparse, count: int) -> Sparse:
-    """The product of two matrices, with only the highest cells of each row."""
-    if not rows.nnz or not columns.nnz:
-        return csr_array(rows @ columns)
-    return csr_array(sp_matmul_topn(csr_matrix(rows), csr_matrix(columns), count, threshold=0.0))
-
-
-def _heaviest(matrix: Sparse, count: int) -> Sparse:
-    return _nearest(matrix, csr_array(eye_array(matrix.shape[1], dtype=np.float32)), count)
 
 
 def _main_axes(terms: Sparse, random: np.random.Generator) -> Floats:

@@ -5,10 +5,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, csr_matrix, hstack
-from sparse_dot_topn import sp_matmul_topn
+from scipy.sparse import csr_array, hstack
 
-from mailsort.arrays import Floats, Labels, Mask, Sparse, cluster_sizes, membership
+from mailsort.arrays import Floats, Labels, Mask, Sparse, cluster_sizes
+from mailsort.clustering.largest import largest_cells, largest_products
 from mailsort.filing.examples import Examples
 from mailsort.filing.svm import Planes, fit_planes
 from mailsort.filing.traits import KINDS, MEMORY, History
@@ -119,7 +119,7 @@ class Witnesses:
         return Case(candidates, np.stack(signs, axis=2, dtype=np.float32), sizes[candidates] > 0)
 
     def neighbours(self, vectors: Sparse) -> Neighbours:
-        found = _largest_products(heaviest(vectors), self.index, NEIGHBOURS)
+        found = largest_products(heaviest(vectors), self.index, NEIGHBOURS)
         filled = np.arange(NEIGHBOURS) < np.diff(found.indptr)[:, None]
         rows, likeness = np.zeros(filled.shape, np.int32), np.zeros(filled.shape, np.float32)
         rows[filled], likeness[filled] = found.indices, found.data
@@ -146,12 +146,7 @@ def index_of(vectors: Sparse) -> Sparse:
 
 def heaviest(vectors: Sparse) -> Sparse:
     """The terms that weigh most in each row. Rows are not stretched: unknown words make a message unlike."""
-    identity = membership(np.arange(vectors.shape[1]))
-    return _largest_products(vectors, identity, INDEXED_TERMS)
-
-
-def _largest_products(left: Sparse, right: Sparse, count: int) -> Sparse:
-    return csr_array(sp_matmul_topn(csr_matrix(left), csr_matrix(right), count, threshold=0.0))
+    return largest_cells(vectors, INDEXED_TERMS)
 
 
 def _tally(labels: Labels, weights: Floats, classes: int) -> Floats:
