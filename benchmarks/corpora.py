@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from mailsort.organize.evaluation.pool import Pool, pool_directory
+from mailsort.evaluation.pool import Pool, pool_directory
 
 
 def raw_messages(corpora: Path, name: str) -> Iterator[tuple[str, bytes]]:

@@ -17,10 +17,10 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
+from mailsort.mailbox.opening import open_mailbox
 from mailsort.maildir.dovecot import read_keywords
 from mailsort.maildir.files import list_mail
-from mailsort.organize.mailbox import open_mailbox
-from mailsort.organize.plan import Destination, Plan, PlannedMessage, save_plan
+from mailsort.moving.plan import Destination, Plan, PlannedMessage, save_plan
 from mailsort.reading.identity import content_key
 
 FOLDERS = 5

@@ -13,9 +13,9 @@ import tempfile
 import time
 from pathlib import Path
 
+from mailsort.mailbox.opening import open_mailbox
 from mailsort.maildir.files import list_mail
-from mailsort.organize.mailbox import open_mailbox
-from mailsort.organize.plan import Destination, Plan, PlannedMessage, save_plan
+from mailsort.moving.plan import Destination, Plan, PlannedMessage, save_plan
 from mailsort.reading.identity import content_key
 
 BARE_OUT = """

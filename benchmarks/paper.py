@@ -19,17 +19,17 @@ import published
 from corpora import print_header, print_row, read_corpus
 
 from mailsort.arrays import UNASSIGNED, Labels
-from mailsort.clustering import paper
 from mailsort.clustering.ballot import Ballot
 from mailsort.clustering.grouping import Grouping
 from mailsort.clustering.measures import TENTHS, Measures, loss_curve, measure
+from mailsort.clustering.published import paper
+from mailsort.evaluation.pool import Pool
+from mailsort.evaluation.recovery import recover
 from mailsort.features.corpus import Corpus, build_corpus
 from mailsort.features.units import find_units
-from mailsort.organize.evaluation.pool import Pool
-from mailsort.organize.evaluation.recovery import recover
-from mailsort.organize.methods import PAPER_BASES, unit_term_counts
-from mailsort.organize.settings import COMPLETIONS, MAPPINGS, Settings
 from mailsort.progress import silently
+from mailsort.proposing.methods import PAPER_BASES, unit_term_counts
+from mailsort.proposing.settings import COMPLETIONS, MAPPINGS, Settings
 
 CORPORA = ("newsgroups", "reuters", "movies")
 BASES = [base for base, _ in PAPER_BASES]

@@ -20,8 +20,8 @@ from corpora import print_header, print_row, raw_messages
 
 from mailsort.arrays import UNASSIGNED, Labels, cluster_count
 from mailsort.clustering.measures import Measures, measure
+from mailsort.evaluation.pool import UNLABELLED
 from mailsort.maildir.names import BIN, INBOX
-from mailsort.organize.evaluation.pool import UNLABELLED
 
 ENRON = ("enron-beck", "enron-farmer", "enron-lokay", "enron-mcconnell", "enron-campbell")
 CORPORA = ("newsgroups", *ENRON, "inbox-2002", "lists", "r-topics")

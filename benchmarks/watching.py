@@ -20,7 +20,7 @@ from pathlib import Path
 from corpora import print_header, print_row, raw_messages
 from scratch import Scratch
 
-from mailsort.organize.evaluation.pool import UNLABELLED
+from mailsort.evaluation.pool import UNLABELLED
 from mailsort.reading.source import split_source
 
 CORPORA = ("newsgroups", "inbox-2002", "lists", "r-topics", "bulk")

@@ -9,7 +9,7 @@ import re
 import time
 from pathlib import Path
 
-from mailsort.organize.demo import throwaway_mailbox
+from mailsort.mailbox.demo import throwaway_mailbox
 from mailsort.tui.app import MailsortApp
 from mailsort.tui.review.screen import ReviewScreen
 

@@ -3,7 +3,7 @@ import pytest
 from mailsort import locations
 from mailsort.config import Config, Rule, load_config
 from mailsort.errors import MailsortError
-from mailsort.organize.mailbox import open_mailbox, remember_maildir
+from mailsort.mailbox.opening import open_mailbox, remember_maildir
 from tests.mail import deliver, make_maildir
 from tests.moving.plans import configure
 

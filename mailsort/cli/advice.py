@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from mailsort.maildir.syncers.syncer import Obstacle
-from mailsort.organize.wording import advice_lines, obstacle_lines
+from mailsort.reports.wording import advice_lines, obstacle_lines
 
 
 def show_advice(text: str, advice: str, lines: Sequence[str], write: Callable[[str], None]) -> None:

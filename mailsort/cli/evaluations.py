@@ -5,12 +5,12 @@ import textwrap
 
 import msgspec
 
+from mailsort.classifier.replay import Replay
 from mailsort.cli.plot import MARK, plot
 from mailsort.cli.proposals import heading, show_unreadable
 from mailsort.cli.terminal import say
-from mailsort.filing.replay import Replay
-from mailsort.organize.evaluation.evaluate import Evaluation
-from mailsort.organize.evaluation.recovery import Recovery, Unanimity
+from mailsort.evaluation.evaluate import Evaluation
+from mailsort.evaluation.recovery import Recovery, Unanimity
 from mailsort.text import counted
 
 FEW = 200

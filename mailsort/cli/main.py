@@ -1,25 +1,16 @@
 """The `mailsort` command, and the one place where failures become messages."""
 
 import gc
+import importlib
 import io
 import os
+import pkgutil
 import sys
 
 import click
 
-from mailsort.cli.apply import apply
-from mailsort.cli.demo import demo
-from mailsort.cli.evaluate import evaluate
-from mailsort.cli.explain import explain
-from mailsort.cli.history import history
-from mailsort.cli.learn import learn
-from mailsort.cli.reorganize import reorganize
-from mailsort.cli.sort import sort
-from mailsort.cli.status import status
+from mailsort.cli import commands
 from mailsort.cli.terminal import remark
-from mailsort.cli.ui import ui
-from mailsort.cli.undo import undo
-from mailsort.cli.watch import watch
 from mailsort.errors import FAILURES, explained
 
 INTERRUPTED = 130
@@ -68,15 +59,5 @@ def main() -> None:
         sys.stdout.reconfigure(errors="replace")
 
 
-main.add_command(ui)
-main.add_command(demo)
-main.add_command(reorganize)
-main.add_command(apply)
-main.add_command(undo)
-main.add_command(learn)
-main.add_command(sort)
-main.add_command(watch)
-main.add_command(explain)
-main.add_command(history)
-main.add_command(status)
-main.add_command(evaluate)
+for _module in pkgutil.iter_modules(commands.__path__):
+    main.add_command(getattr(importlib.import_module(f"{commands.__name__}.{_module.name}"), _module.name))

@@ -8,13 +8,13 @@ import msgspec
 
 from mailsort.cli.advice import show_obstacles
 from mailsort.cli.terminal import interactive, print_json, progress_bar, remark, say
-from mailsort.organize.apply import apply, wait_for_sync
-from mailsort.organize.mailbox import LayoutUnknownError, Mailbox, remember_layout
-from mailsort.organize.outcome import Outcome
-from mailsort.organize.plan import UNDO, Plan
-from mailsort.organize.preview import Preview, preview
-from mailsort.organize.wording import outcome_lines, preview_lines
+from mailsort.mailbox.opening import LayoutUnknownError, Mailbox, remember_layout
+from mailsort.moving.apply import apply, wait_for_sync
+from mailsort.moving.outcome import Outcome
+from mailsort.moving.plan import UNDO, Plan
+from mailsort.moving.preview import Preview, preview
 from mailsort.progress import Progress
+from mailsort.reports.wording import outcome_lines, preview_lines
 from mailsort.text import counted
 
 WAITING = 3

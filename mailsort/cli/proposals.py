@@ -9,12 +9,12 @@ import click
 
 from mailsort.cli.moving import show_preview
 from mailsort.cli.terminal import print_json, remark, say
-from mailsort.organize.mailbox import Mailbox
-from mailsort.organize.outcome import Skipped
-from mailsort.organize.plan import Plan
-from mailsort.organize.preview import preview
-from mailsort.organize.propose import NothingToProposeError
-from mailsort.organize.summary import FolderSummary, Summary
+from mailsort.mailbox.opening import Mailbox
+from mailsort.mailbox.skipped import Skipped
+from mailsort.moving.plan import Plan
+from mailsort.moving.preview import preview
+from mailsort.proposing.propose import NothingToProposeError
+from mailsort.proposing.summary import FolderSummary, Summary
 from mailsort.text import counted, plain
 
 _NAMED = 20

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import click
 
 from mailsort.errors import UsageError
-from mailsort.organize.settings import BASES, COMPLETIONS, MAPPINGS, MAX_FOLDERS, METHODS, VOTES, Settings
+from mailsort.proposing.settings import BASES, COMPLETIONS, MAPPINGS, MAX_FOLDERS, METHODS, VOTES, Settings
 
 _Command = TypeVar("_Command", bound=Callable[..., None])
 _LETTERS = dict(zip("abc", MAPPINGS, strict=True))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mailsort.arrays import UNASSIGNED, Floats, Labels, cluster_count, cluster_sizes, relabel
-from mailsort.clustering.hierarchy import Tree, link
+from mailsort.clustering.hierarchy import Dendrogram, link
 from mailsort.clustering.kmeans import centroids, kmeans
 
 MAX_LEAVES = 6
@@ -47,7 +47,7 @@ class Grouping:
         return replace(self, labels=relabel(self.labels, targets), votes=votes)
 
 
-def grow_tree(places: Floats, labels: Labels, seed: int) -> tuple[Labels, Tree]:
+def grow_tree(places: Floats, labels: Labels, seed: int) -> tuple[Labels, Dendrogram]:
     """The leaf of each document, and a tree in which the leaves of a cluster join before any others do."""
     leaves = np.full(len(labels), UNASSIGNED, np.int32)
     parents: list[int] = []

@@ -12,7 +12,7 @@ _KIN = 3  # Above any cosine, even less the cost of a merge.
 
 
 @dataclass(frozen=True)
-class Tree:
+class Dendrogram:
     """Nodes below `leaf_count` are leaves. Node `leaf_count + i` joins `merges[i]` at `similarities[i]`."""
 
     leaf_count: int
@@ -49,7 +49,9 @@ class Tree:
         return labels
 
 
-def build_tree(points: Floats | Sparse, weights: Floats | None = None, linkage: Linkage = "average") -> Tree:
+def build_tree(
+    points: Floats | Sparse, weights: Floats | None = None, linkage: Linkage = "average"
+) -> Dendrogram:
     """Cluster the rows of `points` by cosine similarity. A weight of w counts as w copies of the point."""
     unit = normalise_rows(points)
     return link(dense(unit @ unit.T), weights, linkage)
@@ -57,7 +59,7 @@ def build_tree(points: Floats | Sparse, weights: Floats | None = None, linkage: 
 
 def link(
     similarity: Floats, weights: Floats | None = None, linkage: Linkage = "average", kin: Mask | None = None
-) -> Tree:
+) -> Dendrogram:
     """Merge the most similar pair until one cluster is left, given a symmetric matrix of similarities.
 
     Centroid linkage reads the matrix as dot products, so it needs the diagonal too. Time is cubic in the
@@ -84,7 +86,7 @@ def link(
         sizes[kept] += sizes[gone]
         nodes[kept] = node
         closed[gone] = closed[:, gone] = True
-    return Tree(count, tuple(merges), tuple(similarities))
+    return Dendrogram(count, tuple(merges), tuple(similarities))
 
 
 def _combine(rows: Floats, sizes: Floats, linkage: Linkage) -> Floats:

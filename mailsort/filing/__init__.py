@@ -1,1 +1,1 @@
-"""The classifier, rules and reasons that decide where new mail goes."""
+"""Keeping a Maildir organized: destinations, new mail and corrections."""

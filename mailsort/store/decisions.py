@@ -6,7 +6,7 @@ from sqlite3 import Connection
 
 import msgspec
 
-from mailsort.filing.decision import Decision
+from mailsort.classifier.decision import Decision
 from mailsort.store.journal import split_column
 
 

@@ -7,7 +7,7 @@ from sqlite3 import Connection
 
 import msgspec
 
-from mailsort.filing.decision import Standing
+from mailsort.classifier.decision import Standing
 
 
 class Entry(msgspec.Struct, frozen=True, gc=False):

@@ -10,12 +10,12 @@ import msgspec
 import numpy as np
 from scipy.sparse import csr_array
 
+from mailsort.classifier.calibration import Judge
+from mailsort.classifier.evidence import SIGNS, Witnesses
+from mailsort.classifier.model import Model
+from mailsort.classifier.svm import Planes
+from mailsort.classifier.traits import History
 from mailsort.features.lexicon import Lexicon
-from mailsort.filing.calibration import Judge
-from mailsort.filing.evidence import SIGNS, Witnesses
-from mailsort.filing.model import Model
-from mailsort.filing.svm import Planes
-from mailsort.filing.traits import History
 
 VERSION = 1
 """Raise it whenever the same arrays would mean something else."""

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 from textual.screen import Screen
 
-from mailsort.organize.mailbox import Mailbox
+from mailsort.mailbox.opening import Mailbox
 from mailsort.tui.base import BaseApp
 from mailsort.tui.flows import Flows
 from mailsort.tui.home.screen import HomeScreen
 
 if TYPE_CHECKING:
-    from mailsort.organize.proposal import Proposal
+    from mailsort.proposing.proposal import Proposal
 
 
 class MailsortApp(BaseApp):

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 
 from textual.app import App
 
-from mailsort.organize.apply import apply
-from mailsort.organize.mailbox import Mailbox
-from mailsort.organize.outcome import Outcome
-from mailsort.organize.settings import Settings
+from mailsort.mailbox.opening import Mailbox
+from mailsort.moving.apply import apply
+from mailsort.moving.outcome import Outcome
 from mailsort.progress import Progress
+from mailsort.proposing.settings import Settings
 from mailsort.tui import moving
 from mailsort.tui.dialogs import Notice
 from mailsort.tui.job import Job, StoppedError, run_job
@@ -22,8 +22,8 @@ from mailsort.tui.lines import short_path
 from mailsort.tui.tasks import reporting
 
 if TYPE_CHECKING:
-    from mailsort.organize.editing.review import Review
-    from mailsort.organize.proposal import Proposal
+    from mailsort.proposing.editing.review import Review
+    from mailsort.proposing.proposal import Proposal
 
 
 class Flows:
@@ -71,8 +71,8 @@ class Flows:
 
     def _prepare(self, folder: str, proposal: "Proposal | None", progress: Progress) -> "Review | str":
         """In a thread, so that the screen is alive while numpy and scipy load."""
-        from mailsort.organize.editing.review import Review
-        from mailsort.organize.propose import NothingToProposeError, propose
+        from mailsort.proposing.editing.review import Review
+        from mailsort.proposing.propose import NothingToProposeError, propose
 
         # The pool that reads mail needs this helper, which cannot start with Textual's stand-in for stderr.
         with redirect_stderr(sys.__stderr__):

@@ -6,14 +6,14 @@ from typing import Any
 
 from textual.app import App
 
-from mailsort.organize.apply import finish_pending, wait_for_sync
-from mailsort.organize.mailbox import Mailbox
-from mailsort.organize.outcome import Outcome, combined
-from mailsort.organize.plan import UNDO
-from mailsort.organize.status import pending_plans
-from mailsort.organize.undo import preview_undo, undo
-from mailsort.organize.wording import describe_run, obstacle_lines, outcome_lines, undo_lines
+from mailsort.mailbox.opening import Mailbox
+from mailsort.moving.apply import finish_pending, wait_for_sync
+from mailsort.moving.outcome import Outcome, combined
+from mailsort.moving.plan import UNDO
+from mailsort.moving.undo import preview_undo, undo
 from mailsort.progress import Progress
+from mailsort.reports.status import pending_plans
+from mailsort.reports.wording import describe_run, obstacle_lines, outcome_lines, undo_lines
 from mailsort.tui.dialogs import Notice, Question
 from mailsort.tui.job import Job, StoppedError, run_job
 

@@ -9,7 +9,7 @@ from textual.binding import BindingType
 from textual.widgets import Button, Input
 
 from mailsort.errors import FAILURES, explained
-from mailsort.organize.mailbox import Mailbox, remember_maildir
+from mailsort.mailbox.opening import Mailbox, remember_maildir
 from mailsort.tui.base import BaseApp
 from mailsort.tui.dialogs import Dialog, Text
 from mailsort.tui.hints import Hint

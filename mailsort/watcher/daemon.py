@@ -8,11 +8,11 @@ from contextlib import closing, suppress
 from queue import Empty, SimpleQueue
 
 from mailsort.errors import MailsortError
-from mailsort.organize.filing.groups import note_groups
-from mailsort.organize.filing.presence import as_only_watcher
-from mailsort.organize.filing.reports import suggestions
-from mailsort.organize.filing.sorting import FILING_IS_OFF, Report, Sorter
-from mailsort.organize.mailbox import Mailbox, open_mailbox
+from mailsort.filing.reports import suggestions
+from mailsort.filing.sorting import FILING_IS_OFF, Report, Sorter
+from mailsort.filing.suggestions import note_groups
+from mailsort.filing.watcher_lock import as_only_watcher
+from mailsort.mailbox.opening import Mailbox, open_mailbox
 from mailsort.text import counted
 from mailsort.watcher.events import Events
 from mailsort.watcher.trainer import Trainer

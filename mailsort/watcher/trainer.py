@@ -11,8 +11,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from mailsort.errors import MailsortError
-from mailsort.organize.filing.destinations import train_accounts
-from mailsort.organize.mailbox import open_mailbox
+from mailsort.filing.destinations import train_accounts
+from mailsort.mailbox.opening import open_mailbox
 
 _REST_FACTOR = 5
 """A training that is useful but not needed waits so many times as long as the last one took."""

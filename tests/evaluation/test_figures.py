@@ -7,9 +7,9 @@ import pytest
 
 from mailsort.cli.plot import plot
 from mailsort.clustering.measures import Measures, measure
-from mailsort.organize.evaluation.evaluate import evaluate_pool
-from mailsort.organize.evaluation.pool import pool_directory
-from mailsort.organize.settings import Settings
+from mailsort.evaluation.evaluate import evaluate_pool
+from mailsort.evaluation.pool import pool_directory
+from mailsort.proposing.settings import Settings
 from tests.evaluation.sample import write_directory, write_maildir
 from tests.proposing.mailboxes import letter, proposal_for
 

@@ -10,7 +10,7 @@ from click.testing import CliRunner
 
 from mailsort.cli.main import main
 from mailsort.maildir.names import BIN
-from mailsort.organize.settings import BASES, COMPLETIONS, MAPPINGS, VOTES
+from mailsort.proposing.settings import BASES, COMPLETIONS, MAPPINGS, VOTES
 from tests.evaluation.sample import write_maildir
 from tests.mail import compose, mail_files
 

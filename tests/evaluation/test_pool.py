@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from mailsort.organize.evaluation.pool import pool_directory
+from mailsort.evaluation.pool import pool_directory
 from tests.evaluation.sample import write_directory, write_maildir
 from tests.mail import compose, deliver, make_folder
 

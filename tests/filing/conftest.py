@@ -1,7 +1,7 @@
 import pytest
 
-from mailsort.organize.filing.destinations import learn
-from mailsort.organize.mailbox import open_mailbox
+from mailsort.filing.destinations import learn
+from mailsort.mailbox.opening import open_mailbox
 from tests.filing.topics import FOLDERS, foldered
 
 

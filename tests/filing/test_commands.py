@@ -48,7 +48,7 @@ def test_sort_imports_no_more_than_it_needs(root, new, unwanted):
     content = arrive(root, "Bank") if new else None
     command = [sys.executable, "-X", "importtime", "-m", "mailsort", "sort", "--maildir", root]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
-    assert "mailsort.organize.filing.sorting" in done.stderr
+    assert "mailsort.filing.sorting" in done.stderr
     assert unwanted not in done.stderr
     assert folder_of(root, content) == "Bank" if new else not done.stdout
 

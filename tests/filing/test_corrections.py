@@ -5,10 +5,10 @@ import shutil
 
 import pytest
 
-from mailsort.organize.filing.destinations import destinations, learn
-from mailsort.organize.filing.sorting import Sorter
-from mailsort.organize.mailbox import open_mailbox
-from mailsort.organize.undo import undo
+from mailsort.filing.destinations import destinations, learn
+from mailsort.filing.sorting import Sorter
+from mailsort.mailbox.opening import open_mailbox
+from mailsort.moving.undo import undo
 from mailsort.reading.parse import read_message
 from tests.filing.topics import FOLDERS, about, address, arrive, folder_of, move, path_of, sort
 from tests.mail import counts, deliver, make_folder, snapshot

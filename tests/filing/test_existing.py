@@ -6,12 +6,12 @@ from collections import Counter
 import pytest
 
 from mailsort.features.corpus import build_corpus
+from mailsort.filing.destinations import learn
+from mailsort.mailbox.loading import load_messages
+from mailsort.mailbox.opening import open_mailbox
 from mailsort.maildir.files import list_mail
-from mailsort.organize.existing import match_existing
-from mailsort.organize.filing.destinations import learn
-from mailsort.organize.loading import load_messages
-from mailsort.organize.mailbox import open_mailbox
 from mailsort.progress import silently
+from mailsort.proposing.existing import match_existing
 from tests.filing.topics import FOLDERS, about, address, configure
 from tests.mail import deliver, make_folder, make_maildir
 from tests.proposing.mailboxes import TOPICS, letter

@@ -6,15 +6,15 @@ import time
 
 import pytest
 
+from mailsort.filing.destinations import destinations, forget, learn
+from mailsort.filing.reports import suggestions
+from mailsort.filing.sorting import Sorter
+from mailsort.filing.suggestions import note_groups
+from mailsort.mailbox.opening import open_mailbox
 from mailsort.maildir.files import list_mail
-from mailsort.organize.apply import apply
-from mailsort.organize.filing.destinations import destinations, forget, learn
-from mailsort.organize.filing.groups import note_groups
-from mailsort.organize.filing.reports import suggestions
-from mailsort.organize.filing.sorting import Sorter
-from mailsort.organize.mailbox import open_mailbox
-from mailsort.organize.plan import Destination, Plan, PlannedMessage
-from mailsort.organize.undo import undo
+from mailsort.moving.apply import apply
+from mailsort.moving.plan import Destination, Plan, PlannedMessage
+from mailsort.moving.undo import undo
 from mailsort.reading.parse import read_message
 from tests.filing.topics import (
     FOLDERS,
@@ -232,7 +232,7 @@ def test_forgetting_the_oldest_destination_keeps_mail_due(unlearned):
 
 
 def test_a_resident_sorter_takes_a_flood_in_batches(root, monkeypatch):
-    monkeypatch.setattr("mailsort.organize.filing.sorting._BATCH", 2)
+    monkeypatch.setattr("mailsort.filing.sorting._BATCH", 2)
     for _ in range(3):
         arrive(root, "Bank")
     for dry_run in (True, False):

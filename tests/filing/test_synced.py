@@ -2,8 +2,8 @@
 
 import pytest
 
-from mailsort.organize.filing.destinations import learn
-from mailsort.organize.mailbox import open_mailbox
+from mailsort.filing.destinations import learn
+from mailsort.mailbox.opening import open_mailbox
 from tests.filing.topics import FOLDERS, WORDS, about, address, sort
 from tests.sync.programs import Mbsync, OfflineImap, Server, running_dovecot
 

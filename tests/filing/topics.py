@@ -5,8 +5,8 @@ import random
 from email.utils import formatdate
 
 from mailsort import locations
-from mailsort.organize.filing.sorting import Sorter
-from mailsort.organize.mailbox import open_mailbox
+from mailsort.filing.sorting import Sorter
+from mailsort.mailbox.opening import open_mailbox
 from mailsort.reading.message import Message
 from tests.mail import LONG_AGO, compose, deliver, mail_files, make_maildir
 

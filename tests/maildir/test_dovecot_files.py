@@ -4,10 +4,10 @@ import threading
 
 import pytest
 
+from mailsort.mailbox.opening import open_mailbox
 from mailsort.maildir.dovecot import KeywordError, Keywords, dot_lock, subscribe
 from mailsort.maildir.layouts import Layout
-from mailsort.organize.apply import apply
-from mailsort.organize.mailbox import open_mailbox
+from mailsort.moving.apply import apply
 from tests.mail import deliver, make_folder
 from tests.moving.plans import plan_for
 

@@ -1,6 +1,6 @@
 import pytest
 
-from mailsort.organize.mailbox import open_mailbox
+from mailsort.mailbox.opening import open_mailbox
 from tests.mail import compose, deliver, make_maildir
 
 
@@ -21,4 +21,4 @@ def mailbox(root):
 
 @pytest.fixture
 def small_batches(monkeypatch):
-    monkeypatch.setattr("mailsort.organize.runner.BATCH_SIZE", 2)
+    monkeypatch.setattr("mailsort.moving.runner.BATCH_SIZE", 2)

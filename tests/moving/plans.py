@@ -2,7 +2,7 @@
 
 from mailsort import locations
 from mailsort.maildir.files import list_mail
-from mailsort.organize.plan import REORGANIZE, Destination, Plan, PlannedMessage, save_plan
+from mailsort.moving.plan import REORGANIZE, Destination, Plan, PlannedMessage, save_plan
 from mailsort.reading.identity import content_key
 
 

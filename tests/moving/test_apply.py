@@ -4,11 +4,11 @@ import sys
 import pytest
 
 from mailsort.errors import MailsortError
-from mailsort.organize.apply import apply, finish_pending, preview
-from mailsort.organize.history import filings, runs
-from mailsort.organize.mailbox import open_mailbox
-from mailsort.organize.plan import FILING
-from mailsort.organize.undo import NothingToUndoError, preview_undo, undo
+from mailsort.mailbox.opening import open_mailbox
+from mailsort.moving.apply import apply, finish_pending, preview
+from mailsort.moving.plan import FILING
+from mailsort.moving.undo import NothingToUndoError, preview_undo, undo
+from mailsort.reports.history import filings, runs
 from mailsort.store.placements import moves_made, placements
 from tests.mail import compose, counts, deliver, mail_files, make_folder, snapshot
 from tests.moving.plans import configure, plan_for

@@ -9,9 +9,9 @@ from datetime import datetime
 import pytest
 
 from mailsort.errors import UsageError
-from mailsort.organize.apply import apply
-from mailsort.organize.history import parse_since
-from mailsort.organize.plan import FILING
+from mailsort.moving.apply import apply
+from mailsort.moving.plan import FILING
+from mailsort.reports.history import parse_since
 from tests.mail import compose, counts, deliver, make_folder, run
 from tests.moving.plans import configure, plan_for, saved_plan
 

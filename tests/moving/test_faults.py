@@ -17,10 +17,10 @@ import pytest
 from benchmarks.kills import survive_kills
 from mailsort.errors import MailsortError
 from mailsort.maildir import disk, move
-from mailsort.organize.apply import apply, finish_pending
-from mailsort.organize.history import runs
-from mailsort.organize.plan import FILING
-from mailsort.organize.undo import undo
+from mailsort.moving.apply import apply, finish_pending
+from mailsort.moving.plan import FILING
+from mailsort.moving.undo import undo
+from mailsort.reports.history import runs
 from tests.mail import counts, deliver, mail_files, make_folder, run, snapshot
 from tests.moving.plans import plan_for, saved_plan
 from tests.sync.programs import require

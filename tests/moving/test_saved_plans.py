@@ -5,9 +5,9 @@ import stat
 import pytest
 
 from mailsort.errors import MailsortError
-from mailsort.organize.apply import apply
-from mailsort.organize.mailbox import open_mailbox
-from mailsort.organize.plan import Destination, Plan, load_plan, save_plan
+from mailsort.mailbox.opening import open_mailbox
+from mailsort.moving.apply import apply
+from mailsort.moving.plan import Destination, Plan, load_plan, save_plan
 from tests.mail import compose, counts, deliver, make_folder, make_maildir
 from tests.moving.plans import plan_for, saved_plan
 

@@ -10,15 +10,15 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
+from mailsort.mailbox.opening import open_mailbox
 from mailsort.maildir import disk, move
 from mailsort.maildir.files import list_mail
-from mailsort.organize import runner
-from mailsort.organize.apply import apply, finish_pending
-from mailsort.organize.history import runs
-from mailsort.organize.mailbox import open_mailbox
-from mailsort.organize.plan import Destination, Plan, PlannedMessage
-from mailsort.organize.undo import undo
+from mailsort.moving import runner
+from mailsort.moving.apply import apply, finish_pending
+from mailsort.moving.plan import Destination, Plan, PlannedMessage
+from mailsort.moving.undo import undo
 from mailsort.reading.identity import content_key
+from mailsort.reports.history import runs
 from tests.mail import deliver, mail_files, make_maildir, snapshot
 
 choices = st.integers(0, 99)

@@ -4,9 +4,9 @@ import random
 import string
 
 from mailsort.features.corpus import build_corpus
-from mailsort.organize.mailbox import open_mailbox
-from mailsort.organize.propose import propose
-from mailsort.organize.settings import Settings
+from mailsort.mailbox.opening import open_mailbox
+from mailsort.proposing.propose import propose
+from mailsort.proposing.settings import Settings
 from mailsort.reading.message import Message
 from tests.mail import compose, deliver, make_maildir
 

@@ -9,11 +9,11 @@ import numpy as np
 import pytest
 
 from mailsort.arrays import number_values
-from mailsort.clustering import ensemble, space
+from mailsort.clustering.default import ensemble, space
 from mailsort.clustering.measures import measure
 from mailsort.features import corpus
-from mailsort.organize.demo import write_demo
-from mailsort.organize.proposal import BINNED, STAYS
+from mailsort.mailbox.demo import write_demo
+from mailsort.proposing.proposal import BINNED, STAYS
 from mailsort.reading.parse import read_message
 from tests.mail import compose, deliver, mail_files, make_maildir
 from tests.proposing.mailboxes import FILLER, TOPICS, fill, letter, proposal_for, sizes_of

@@ -12,9 +12,9 @@ from pathlib import Path
 
 import pytest
 
+from mailsort.mailbox.loading import load_messages
+from mailsort.mailbox.opening import open_mailbox
 from mailsort.maildir.files import list_mail
-from mailsort.organize.loading import load_messages
-from mailsort.organize.mailbox import open_mailbox
 from tests.mail import compose, counts, deliver, mail_files, make_maildir, run, snapshot
 from tests.proposing.mailboxes import fill, letter
 

@@ -6,10 +6,10 @@ import subprocess
 
 import pytest
 
-from mailsort.organize.apply import apply
-from mailsort.organize.mailbox import LayoutUnknownError, open_mailbox, remember_layout
-from mailsort.organize.plan import FILING
-from mailsort.organize.undo import undo
+from mailsort.mailbox.opening import LayoutUnknownError, open_mailbox, remember_layout
+from mailsort.moving.apply import apply
+from mailsort.moving.plan import FILING
+from mailsort.moving.undo import undo
 from mailsort.reading.parse import MAX_OWN_WORDS, read_message
 from tests.mail import compose, deliver, make_maildir
 from tests.moving.plans import configure, plan_for

@@ -2,10 +2,10 @@
 
 import pytest
 
-from mailsort.organize.apply import apply, finish_pending
-from mailsort.organize.mailbox import open_mailbox
-from mailsort.organize.plan import FILING
-from mailsort.organize.undo import undo
+from mailsort.mailbox.opening import open_mailbox
+from mailsort.moving.apply import apply, finish_pending
+from mailsort.moving.plan import FILING
+from mailsort.moving.undo import undo
 from tests.mail import counts
 from tests.moving.plans import plan_for
 from tests.sync.programs import Mbsync, OfflineImap

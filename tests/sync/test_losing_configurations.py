@@ -8,13 +8,13 @@ from contextlib import contextmanager
 
 import pytest
 
+from mailsort.mailbox.opening import open_mailbox
 from mailsort.maildir.syncers.locks import is_locked
-from mailsort.organize.apply import apply, finish_pending, preview
-from mailsort.organize.history import runs
-from mailsort.organize.mailbox import open_mailbox
-from mailsort.organize.plan import FILING
-from mailsort.organize.status import status
-from mailsort.organize.undo import undo
+from mailsort.moving.apply import apply, finish_pending, preview
+from mailsort.moving.plan import FILING
+from mailsort.moving.undo import undo
+from mailsort.reports.history import runs
+from mailsort.reports.status import status
 from tests.mail import counts, mail_files, make_folder, run
 from tests.moving.plans import configure, plan_for, saved_plan
 from tests.sync.programs import SAFE, Mbsync, OfflineImap

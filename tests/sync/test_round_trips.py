@@ -5,9 +5,9 @@ import sys
 
 import pytest
 
-from mailsort.organize.apply import apply, finish_pending, preview
-from mailsort.organize.filing.presence import watcher_state
-from mailsort.organize.mailbox import open_mailbox, remember_layout
+from mailsort.filing.watcher_lock import watcher_state
+from mailsort.mailbox.opening import open_mailbox, remember_layout
+from mailsort.moving.apply import apply, finish_pending, preview
 from tests.mail import counts, run
 from tests.moving.plans import configure, plan_for, saved_plan
 from tests.sync.programs import SAFE, Mbsync, OfflineImap, Server, running_dovecot, wait_until

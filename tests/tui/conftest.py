@@ -1,3 +1,3 @@
-from tests.editing.conftest import mailbox, proposal, root
+from tests.proposing.editing.conftest import mailbox, proposal, root
 
 __all__ = ["mailbox", "proposal", "root"]

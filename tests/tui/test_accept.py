@@ -1,11 +1,11 @@
 import pytest
 
-from mailsort.organize.editing.drafts import restore_draft
-from mailsort.organize.mailbox import open_mailbox
-from mailsort.organize.status import pending_plans
+from mailsort.mailbox.opening import open_mailbox
+from mailsort.proposing.editing.drafts import restore_draft
+from mailsort.reports.status import pending_plans
 from mailsort.store.reviews import reviewed
-from tests.editing.proposals import LEAVES, fixed_proposal, letter, sizes
 from tests.mail import counts, make_folder, snapshot
+from tests.proposing.editing.proposals import LEAVES, fixed_proposal, letter, sizes
 from tests.sync.conftest import dovecot
 from tests.sync.programs import SAFE, Mbsync, Server
 from tests.tui.driving import SMALL, reviewing

@@ -12,10 +12,10 @@ from contextlib import contextmanager, suppress
 
 import pytest
 
-from mailsort.organize.editing.drafts import restore_draft
+from mailsort.proposing.editing.drafts import restore_draft
 from mailsort.reading.batches import PER_WORKER
-from tests.editing.proposals import WORDS
 from tests.mail import counts, make_maildir, run
+from tests.proposing.editing.proposals import WORDS
 from tests.tui.driving import DEADLINE_SECONDS
 
 
@@ -103,7 +103,7 @@ def test_reorganize_hands_over_and_quitting_keeps_the_last_edit(root, mailbox, p
 def test_the_home_screen_needs_no_numerical_library(root):
     script = """if True:
         import sys
-        from mailsort.organize.mailbox import open_mailbox
+        from mailsort.mailbox.opening import open_mailbox
         from mailsort.tui.app import MailsortApp
 
         async def look(pilot):

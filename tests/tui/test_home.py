@@ -1,18 +1,18 @@
 import threading
 
 from mailsort import locations
-from mailsort.organize.apply import apply
-from mailsort.organize.filing.presence import as_only_watcher
-from mailsort.organize.filing.sorting import Sorter
-from mailsort.organize.mailbox import open_mailbox
-from mailsort.organize.runner import exclusive
+from mailsort.filing.sorting import Sorter
+from mailsort.filing.watcher_lock import as_only_watcher
+from mailsort.mailbox.opening import open_mailbox
+from mailsort.moving.apply import apply
+from mailsort.moving.runner import exclusive
 from mailsort.progress import silently
 from mailsort.tui.app import MailsortApp
 from mailsort.tui.home.panels import branches
 from mailsort.tui.welcome import DEMO, WelcomeApp
-from tests.editing.proposals import letter, places_of
 from tests.mail import counts, deliver, make_folder, snapshot
 from tests.moving.plans import configure
+from tests.proposing.editing.proposals import letter, places_of
 from tests.tui.driving import SMALL, reviewing, using
 
 
@@ -101,7 +101,7 @@ async def test_proposing_can_be_cancelled(mailbox, monkeypatch):
         while not threading.Event().wait(0.01):
             progress("Reading mail", 3, 45)
 
-    monkeypatch.setattr("mailsort.organize.propose.propose", endless)
+    monkeypatch.setattr("mailsort.proposing.propose.propose", endless)
     async with using(MailsortApp(mailbox, "INBOX")) as user:
         await user.sees("Reading mail", "3 of 45")
         await user.press("escape")

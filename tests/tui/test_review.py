@@ -4,9 +4,17 @@ import pytest
 from rich.cells import cell_len
 from textual import events
 
-from mailsort.organize.mailbox import open_mailbox
-from tests.editing.proposals import FIRST, fixed_proposal, letter, places_of, sizes, topics_in, write_mail
+from mailsort.mailbox.opening import open_mailbox
 from tests.mail import counts, deliver, snapshot
+from tests.proposing.editing.proposals import (
+    FIRST,
+    fixed_proposal,
+    letter,
+    places_of,
+    sizes,
+    topics_in,
+    write_mail,
+)
 from tests.tui.driving import LARGE, SMALL, reviewing
 
 ACCEPTED = {"": 2, "Pets": 16, "Money": 15, "Garden": 7, "miscellaneous": 5}

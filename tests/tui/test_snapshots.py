@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
+from mailsort.mailbox.opening import open_mailbox
 from mailsort.naming.descriptions import Description
 from mailsort.naming.terms import Term
-from mailsort.organize.mailbox import open_mailbox
-from tests.editing.proposals import fixed_proposal, write_mail
+from tests.proposing.editing.proposals import fixed_proposal, write_mail
 from tests.tui.driving import LARGE, SMALL, reviewing
 
 ABOUT = Description(

@@ -10,9 +10,9 @@ import time
 
 import pytest
 
-from mailsort.organize.filing.destinations import learn
-from mailsort.organize.filing.presence import watcher_state
-from mailsort.organize.mailbox import open_mailbox
+from mailsort.filing.destinations import learn
+from mailsort.filing.watcher_lock import watcher_state
+from mailsort.mailbox.opening import open_mailbox
 from tests.filing.topics import FOLDERS, about, arrive, configure, foldered, move
 from tests.mail import counts, deliver, mail_files, make_folder, run, snapshot
 

@@ -3,9 +3,10 @@
 import time
 from collections.abc import Collection, Sequence
 
-from mailsort.organize.history import Filing, RunSummary
-from mailsort.organize.overview import FolderCount, Overview, time_of
-from mailsort.organize.wording import advice_lines, moment, obstacle_lines, run_result, run_title
+from mailsort.moving.runs import RunSummary
+from mailsort.reports.history import Filing
+from mailsort.reports.overview import FolderCount, Overview, time_of
+from mailsort.reports.wording import advice_lines, moment, obstacle_lines, run_result, run_title
 from mailsort.text import counted
 from mailsort.tui.lines import Line, Span, apart, fit, marked, wrapped
 

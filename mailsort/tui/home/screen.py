@@ -9,9 +9,10 @@ from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical
 
 from mailsort.errors import FAILURES, explained
-from mailsort.organize.history import Filing, RunSummary
-from mailsort.organize.mailbox import Mailbox
-from mailsort.organize.overview import Lookout, Overview
+from mailsort.mailbox.opening import Mailbox
+from mailsort.moving.runs import RunSummary
+from mailsort.reports.history import Filing
+from mailsort.reports.overview import Overview, OverviewPoller
 from mailsort.text import counted
 from mailsort.tui import moving
 from mailsort.tui.dialogs import Notice
@@ -42,7 +43,7 @@ class HomeScreen(Page[None]):
 
     def __init__(self, mailbox: Mailbox, flows: Flows) -> None:
         super().__init__()
-        self._mailbox, self._flows, self._lookout = mailbox, flows, Lookout(mailbox)
+        self._mailbox, self._flows, self._lookout = mailbox, flows, OverviewPoller(mailbox)
         self._tree, self._activity = Rows("tree", self._guide), Rows("activity", self._guide)
         self._status, self._story = Sheet(id="status"), Canvas(id="story")
         self.overview: Overview | None = None

@@ -4,8 +4,8 @@ import time
 
 from mailsort.arrays import Labels
 from mailsort.naming.descriptions import Description
-from mailsort.organize.editing.insight import timeline
-from mailsort.organize.proposal import BINNED, Proposal
+from mailsort.proposing.editing.insight import timeline
+from mailsort.proposing.proposal import BINNED, Proposal
 from mailsort.tui.charts import bar, columns
 from mailsort.tui.lines import Line, Span, apart, beside, fit, paragraph
 

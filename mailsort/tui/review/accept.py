@@ -6,11 +6,11 @@ from typing import ClassVar, NamedTuple
 from textual.app import ComposeResult
 from textual.binding import BindingType
 
-from mailsort.organize.editing.review import Review
-from mailsort.organize.preview import FolderPreview, Preview, preview
-from mailsort.organize.proposal import BINNED, bin_of
-from mailsort.organize.summary import staying
-from mailsort.organize.wording import preview_lines
+from mailsort.moving.preview import FolderPreview, Preview, preview
+from mailsort.proposing.editing.review import Review
+from mailsort.proposing.proposal import BINNED, bin_of
+from mailsort.proposing.summary import staying
+from mailsort.reports.wording import preview_lines
 from mailsort.text import counted
 from mailsort.tui.dialogs import YES_OR_NO, Buttons, Dialog, Text
 from mailsort.tui.hints import Hint

@@ -5,7 +5,7 @@ from functools import partial
 
 from textual.widgets import Input
 
-from mailsort.organize.editing.insight import Order, body_of
+from mailsort.proposing.editing.insight import Order, body_of
 from mailsort.tui.dialogs import Reader
 from mailsort.tui.review import keys
 from mailsort.tui.review.message_list import preview_lines

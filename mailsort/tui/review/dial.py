@@ -3,8 +3,8 @@
 from bisect import bisect_left
 from itertools import pairwise
 
-from mailsort.organize.editing.controls import STEPS, bin_sizes, strictness
-from mailsort.organize.proposal import BINNED, Proposal
+from mailsort.proposing.editing.controls import STEPS, bin_sizes, strictness
+from mailsort.proposing.proposal import BINNED, Proposal
 from mailsort.tui.charts import columns
 from mailsort.tui.lines import Line, Span, apart
 

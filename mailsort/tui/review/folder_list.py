@@ -1,8 +1,8 @@
 """The proposed folders, with the bin and the mail that stays."""
 
 from mailsort.maildir.names import BIN
-from mailsort.organize.editing.insight import Tally
-from mailsort.organize.proposal import BINNED, STAYS, Proposal
+from mailsort.proposing.editing.insight import Tally
+from mailsort.proposing.proposal import BINNED, STAYS, Proposal
 from mailsort.tui.charts import bar
 from mailsort.tui.lines import Line, Span, marked
 

@@ -5,9 +5,9 @@ import numpy as np
 from mailsort.maildir.names import legal_name
 from mailsort.naming.descriptions import Description
 from mailsort.naming.names import capitalised
-from mailsort.organize.editing.folders import naming_problem
-from mailsort.organize.editing.review import Review
-from mailsort.organize.proposal import BINNED, STAYS, Folder
+from mailsort.proposing.editing.folders import naming_problem
+from mailsort.proposing.editing.review import Review
+from mailsort.proposing.proposal import BINNED, STAYS, Folder
 from mailsort.text import counted
 from mailsort.tui.picker import Choice, Menu, matching
 from mailsort.tui.review.folder_list import name_of

@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain, groupby, islice
 
-from mailsort.organize.editing.insight import reason_for, votes_on
-from mailsort.organize.proposal import BINNED, Proposal
+from mailsort.proposing.editing.insight import reason_for, votes_on
+from mailsort.proposing.proposal import BINNED, Proposal
 from mailsort.tui.lines import Line, Span, apart, fit, fit_line, paragraph
 from mailsort.tui.review.folder_list import name_of, role_of
 

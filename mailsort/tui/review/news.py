@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mailsort.arrays import contingency
-from mailsort.organize.proposal import BINNED, Proposal
+from mailsort.proposing.proposal import BINNED, Proposal
 from mailsort.text import counted
 
 

@@ -9,10 +9,10 @@ import numpy as np
 from textual.binding import BindingType
 
 from mailsort.arrays import Labels
-from mailsort.organize.editing import controls, folders, insight, messages
-from mailsort.organize.editing.folders import EditError
-from mailsort.organize.mailbox import LayoutUnknownError
-from mailsort.organize.proposal import BINNED, STAYS, Folder, Proposal
+from mailsort.mailbox.opening import LayoutUnknownError
+from mailsort.proposing.editing import controls, folders, insight, messages
+from mailsort.proposing.editing.folders import EditError
+from mailsort.proposing.proposal import BINNED, STAYS, Folder, Proposal
 from mailsort.text import counted
 from mailsort.tui.picker import Choice, Menu, Picker, matching
 from mailsort.tui.review import keys, menus

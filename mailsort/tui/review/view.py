@@ -11,10 +11,10 @@ from textual.widgets import Input
 
 from mailsort.arrays import Labels
 from mailsort.naming.descriptions import Description
-from mailsort.organize.editing import insight
-from mailsort.organize.editing.insight import Order
-from mailsort.organize.editing.review import Review
-from mailsort.organize.proposal import Proposal
+from mailsort.proposing.editing import insight
+from mailsort.proposing.editing.insight import Order
+from mailsort.proposing.editing.review import Review
+from mailsort.proposing.proposal import Proposal
 from mailsort.text import counted
 from mailsort.tui.lines import Span
 from mailsort.tui.page import Page

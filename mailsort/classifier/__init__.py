@@ -1,0 +1,1 @@
+"""The classifier, rules and reasons that decide where new mail goes."""

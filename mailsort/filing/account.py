@@ -1,0 +1,125 @@
+"""One account while filing works on it: its folders, and what is on record about them."""
+
+import fcntl
+import os
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import groupby
+from sqlite3 import Connection
+
+from msgspec.structs import replace
+
+from mailsort.classifier.decision import Example, Standing
+from mailsort.mailbox.loading import load_messages
+from mailsort.mailbox.opening import Mailbox
+from mailsort.mailbox.roles import Roles
+from mailsort.maildir.files import MailFile, flags_of
+from mailsort.moving.plan import REORGANIZE
+from mailsort.progress import Progress, silently
+from mailsort.reading.message import Message
+from mailsort.store import choices
+from mailsort.store.ledger import Ledger, Placed
+from mailsort.store.listings import Listings
+
+_LOADED_AT_ONCE = 10_000
+_POLL_SECONDS = 0.02
+
+
+class FilingAccount:
+    def __init__(self, mailbox: Mailbox, state: Connection, roles: Roles) -> None:
+        self.mailbox, self.state, self.roles, self.inbox = mailbox, state, roles, roles.inbox
+        self.ledger, self.listings = Ledger(state, roles.inbox), Listings(state, roles.inbox)
+
+    def destinations(self) -> dict[str, float]:
+        """The folders that were accepted or learned and still exist, and since when."""
+        chosen = choices.chosen_folders(self.state, REORGANIZE)
+        return {folder: chosen[folder] for folder in self.roles.ordinary if folder in chosen}
+
+    def is_on(self) -> bool:
+        """A chosen folder that is gone counts, as a look may find it under a new name."""
+        tree = self.mailbox.tree
+        chosen = map(tree.account, choices.chosen_folders(self.state, REORGANIZE))
+        return bool(self.mailbox.config.rules) or any(each is tree.account(self.inbox) for each in chosen)
+
+    def file(self, folder: str, side: str, name: str) -> MailFile | None:
+        """None if it has gone."""
+        directory = str(self.roles.paths[folder])
+        try:
+            status = os.lstat(f"{directory}/{side}/{name}")
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        return MailFile(directory, side, name, status.st_size, status.st_mtime_ns, status.st_ino)
+
+    def read(
+        self, files: list[MailFile], progress: Progress = silently
+    ) -> Iterator[tuple[MailFile, Message]]:
+        """The readable ones, in no particular order."""
+        for start in range(0, len(files), _LOADED_AT_ONCE):
+
+            def report(stage: str, done: int, _: int, start: int = start) -> None:
+                progress(stage, start + done, len(files))
+
+            loaded = load_messages(self.mailbox, files[start : start + _LOADED_AT_ONCE], report)
+            yield from zip(loaded.files, loaded.messages, strict=True)
+
+    def read_placed(
+        self, placed: Iterable[Placed], progress: Progress = silently
+    ) -> Iterator[tuple[Placed, MailFile, Message]]:
+        found = {
+            file: each
+            for each in placed
+            if each.entry.folder in self.roles.paths
+            and (file := self.file(each.entry.folder, each.side, each.name))
+        }
+        return ((found[file], file, message) for file, message in self.read(list(found), progress))
+
+    def teaching(self, placed: Iterable[Placed]) -> list[Placed]:
+        """Deleting or archiving teaches nothing. Nor does a filing that the user may not have checked.
+
+        That is an unread one, with no move of theirs since. Learning from it would let a mistake breed.
+        """
+        special, checked = set(self.roles.special), self.ledger.latest([Standing.MOVED])
+
+        def unchecked(each: Placed) -> bool:
+            entry = each.entry
+            return (
+                entry.standing == Standing.FILED
+                and entry.revision > checked
+                and "S" not in flags_of(each.name)
+            )
+
+        return [each for each in placed if each.entry.folder not in special and not unchecked(each)]
+
+    def example(self, placed: Placed, message: Message) -> Example:
+        entry, unfiled = placed.entry, (self.inbox, *self.roles.bins)
+        folder, former = (None if name in unfiled else name for name in (entry.folder, entry.former))
+        return Example(message, folder, entry.standing, former)
+
+    def examples(self, placed: Iterable[Placed]) -> list[Example]:
+        """Oldest move first. A correction counts as newer than all the mail that was in place before it."""
+        read = sorted(self.read_placed(self.teaching(placed)), key=lambda x: (x[0].entry.revision, x[2].date))
+        examples, newest = [], 0
+        for _, group in groupby(read, lambda x: x[0].entry.revision):
+            after = min(newest + 1, int(time.time()))
+            for each, _, message in group:
+                example = self.example(each, message)
+                if example.standing == Standing.MOVED and example.former and message.date < after:
+                    example = replace(example, message=replace(message, date=after))
+                examples.append(example)
+                newest = max(newest, example.message.date)
+        return examples
+
+
+@contextmanager
+def filing_turn(mailbox: Mailbox, progress: Progress = silently) -> Iterator[Connection]:
+    """The state, for one mailsort at a time to look at the mail and file it."""
+    with mailbox.state() as state, mailbox.state_path.with_name("filing.lock").open("ab") as lock:
+        while True:
+            with suppress(BlockingIOError):
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                break
+            progress("Waiting for another mailsort", 0, 0)
+            time.sleep(_POLL_SECONDS)
+        with state:
+            yield state

@@ -1,0 +1,111 @@
+"""Which files have come and gone since an account was last listed."""
+
+import os
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from mailsort.filing.account import FilingAccount
+from mailsort.maildir.files import SIDES, MailFile, flags_of, is_directory
+from mailsort.maildir.names import is_sent_folder
+from mailsort.progress import Progress
+from mailsort.store.listings import Directory
+
+# A directory's time moves in ticks, so one that changed within the last tick can change again unnoticed.
+_TICK_NS = 50_000_000
+_COARSE_TICK_NS = 2_000_000_000
+_WRITING_NS = 600 * 1_000_000_000
+
+
+@dataclass
+class Change:
+    directory: Directory
+    stamp: str
+    gone: set[bytes]
+    added: list[MailFile]
+
+
+@dataclass
+class Changes:
+    changed: list[Change] = field(default_factory=list)
+    dropped: list[Directory] = field(default_factory=list)
+    identities: dict[MailFile, tuple[str, str]] = field(default_factory=dict)
+    """The key and Message-ID of each added file that is readable and not marked as deleted."""
+    correspondents: set[str] = field(default_factory=set)
+
+
+def find_changes(account: FilingAccount, progress: Progress) -> Changes:
+    """Writes nothing to the state, so that others can while this reads mail."""
+    stamps, changes = account.listings.stamps(), Changes()
+    for folder, path in account.roles.paths.items():
+        # `new` comes first, as clients move mail from there.
+        for side in SIDES:
+            directory = Directory(folder, side)
+            if is_directory(f"{path}/{side}"):
+                with suppress(FileNotFoundError, PermissionError):
+                    changes.changed += _compare(account, directory, stamps.get(directory))
+                stamps.pop(directory, None)
+    changes.dropped = list(stamps)
+    _identify(account, changes, progress)
+    for change in changes.changed:
+        _put_off_unfinished(change, changes)
+    return changes
+
+
+def _compare(account: FilingAccount, directory: Directory, earlier: str | None) -> Iterator[Change]:
+    path = f"{account.roles.paths[directory.folder]}/{directory.side}"
+    status = os.stat(path)
+    stamp = f"{status.st_ino} {status.st_mtime_ns} {status.st_ctime_ns}"
+    if stamp == earlier:
+        return
+    tick = _TICK_NS if status.st_ctime_ns % 1_000_000_000 else _COARSE_TICK_NS
+    settled = time.time_ns() - status.st_ctime_ns > tick
+    names, known = set(os.listdir(os.fsencode(path))), account.listings.names(directory)
+    fresh = (os.fsdecode(name) for name in names - known if not name.startswith(b"."))
+    added = [file for name in fresh if (file := account.file(directory.folder, directory.side, name))]
+    yield Change(directory, stamp if settled else "", known - names, added)
+
+
+def _put_off_unfinished(change: Change, changes: Changes) -> None:
+    """A program that ignores `tmp` may still be writing a file, which its directory will not show."""
+    recent = range(time.time_ns() - _WRITING_NS, time.time_ns() + _WRITING_NS)
+    finished = [file for file in change.added if file in changes.identities or file.mtime_ns not in recent]
+    if len(finished) < len(change.added):
+        change.added, change.stamp = finished, ""
+
+
+def _identify(account: FilingAccount, changes: Changes, progress: Progress) -> None:
+    wanted, sent, others = [], set(), []
+    for change in changes.changed:
+        folder = change.directory.folder
+        files = [file for file in change.added if "T" not in flags_of(file.name)]
+        if files and folder in account.roles.special:
+            if not is_sent_folder(folder):
+                others += files
+                continue
+            sent.add(files[0].directory)
+        wanted += files
+    for file, message in account.read(wanted, progress):
+        changes.identities[file] = message.key, message.message_id
+        if file.directory in sent:
+            changes.correspondents.update(message.recipients)
+        elif "R" in file.flags and message.sender and not message.automated:
+            changes.correspondents.add(message.sender)
+    for done, file in enumerate(others):
+        if done % 1000 == 0:
+            progress("Noting archived mail", done, len(others))
+        if identity := _identity(file):
+            changes.identities[file] = identity
+
+
+def _identity(file: MailFile) -> tuple[str, str] | None:
+    """Spares reading the words of mail that teaches nothing."""
+    from mailsort.reading.headers import message_id_of
+    from mailsort.reading.identity import key_of
+    from mailsort.reading.source import UnreadableMessageError, read_source
+
+    with suppress(OSError, UnreadableMessageError):
+        source = read_source(file.path)
+        return key_of(source), message_id_of(source.headers)
+    return None

@@ -1,0 +1,71 @@
+"""The folders that new mail may be filed in."""
+
+from collections.abc import Sequence
+
+from mailsort.errors import MailsortError
+from mailsort.filing.account import FilingAccount, filing_turn
+from mailsort.filing.tracking import look
+from mailsort.mailbox.opening import Mailbox
+from mailsort.mailbox.roles import accounts_of
+from mailsort.progress import Progress, silently
+from mailsort.store import choices
+
+
+def destinations(mailbox: Mailbox) -> list[str]:
+    """The folders that were accepted or learned, and still exist."""
+    with mailbox.state() as state:
+        accounts = [FilingAccount(mailbox, state, roles) for roles in accounts_of(mailbox.tree)]
+        return [folder for account in accounts for folder in account.destinations()]
+
+
+def learnable(mailbox: Mailbox) -> list[str]:
+    """Every ordinary folder: not an inbox, a bin, Sent, Drafts, Trash, Junk or Archive."""
+    return [folder for roles in accounts_of(mailbox.tree) for folder in roles.ordinary]
+
+
+def resolve_learnable(mailbox: Mailbox, folders: Sequence[str]) -> list[str]:
+    allowed = learnable(mailbox)
+    names = list(dict.fromkeys(name if name in allowed else mailbox.tree.resolve(name) for name in folders))
+    for name in names:
+        if name not in allowed:
+            raise MailsortError(
+                f"mailsort does not file mail in {name}.",
+                "Inboxes, bins, Sent, Drafts, Trash, Junk and Archive cannot be destinations, "
+                "nor can the folders of an account without an inbox.",
+            )
+    return names
+
+
+def learn(mailbox: Mailbox, folders: Sequence[str], progress: Progress = silently) -> list[str]:
+    """Makes folders destinations, trains on them and returns their names."""
+    names = resolve_learnable(mailbox, folders)
+    with mailbox.state() as state:
+        choices.choose(state, names, wanted=True)
+    train_accounts(mailbox, progress)
+    return names
+
+
+def forget(mailbox: Mailbox, folders: Sequence[str]) -> list[str]:
+    """Stops filing into folders, and returns their names. No mail moves."""
+    with filing_turn(mailbox) as state:
+        # A folder that has just been renamed is known by its old name until the next look.
+        for roles in accounts_of(mailbox.tree):
+            if (account := FilingAccount(mailbox, state, roles)).ledger.position():
+                look(account)
+        names = list(dict.fromkeys(map(mailbox.tree.resolve, folders)))
+        choices.choose(state, names, wanted=False)
+    return names
+
+
+def train_accounts(mailbox: Mailbox, progress: Progress = silently) -> None:
+    """Brings every model up to date. Others can file mail while it trains."""
+    from mailsort.filing.training import trained
+
+    for roles in accounts_of(mailbox.tree):
+        with filing_turn(mailbox, progress) as state:
+            account = FilingAccount(mailbox, state, roles)
+            if account.is_on():
+                look(account, progress)
+            wanted = account.destinations()
+        if wanted:
+            trained(mailbox, roles, progress, eager=True)

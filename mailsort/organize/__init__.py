@@ -1,1 +1,0 @@
-"""The use cases that every front end shares. Knows nothing of terminals."""

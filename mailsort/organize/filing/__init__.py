@@ -1,1 +1,0 @@
-"""Keeping a Maildir organized: destinations, new mail and corrections."""

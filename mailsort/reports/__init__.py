@@ -1,0 +1,1 @@
+"""What the front ends show about a Maildir and its past."""

@@ -1,0 +1,112 @@
+"""Past runs, and what was filed where."""
+
+import os
+import re
+import time
+from contextlib import suppress
+from datetime import datetime, timedelta
+
+import msgspec
+
+from mailsort.classifier.decision import Decision
+from mailsort.errors import UsageError
+from mailsort.mailbox.opening import Mailbox
+from mailsort.maildir.files import flags_of
+from mailsort.maildir.finder import Finder
+from mailsort.moving.lookup import CLOCK_SLACK_SECONDS, finder_for
+from mailsort.moving.plan import FILING
+from mailsort.moving.runs import RunSummary, summarise
+from mailsort.reading.source import UnreadableMessageError, read_source
+from mailsort.store import journal
+from mailsort.store.decisions import decision_on
+from mailsort.store.placements import Placement, moves_made, time_before_last
+
+_UNIT_SECONDS = {"m": 60, "h": 3600, "d": 86400, "w": 7 * 86400}
+_SPAN = re.compile(r"(\d{1,6}) ?(m|min|minutes?|h|hours?|d|days?|w|weeks?)( ago)?")
+
+
+class Filing(msgspec.Struct, frozen=True):
+    """A message that mailsort filed and that is still there. `undo(mailbox, run, keys=[key])` returns it."""
+
+    run: int
+    key: str
+    time: float
+    folder: str
+    path: str
+    unread: bool
+    subject: str = ""
+    sender: str = ""
+    reason: str = ""
+
+
+def runs(
+    mailbox: Mailbox, *, since: float = 0, limit: int | None = 20, with_filings: bool = True
+) -> list[RunSummary]:
+    """Newest first."""
+    with mailbox.state() as state:
+        found = journal.recent_runs(state, since, limit, without="" if with_filings else FILING)
+        return [summarise(state, run) for run in found]
+
+
+def filings(mailbox: Mailbox, *, since: float = 0, limit: int | None = 20) -> list[Filing]:
+    """The last `limit` messages that `sort` or the watcher filed: unread first, then newest first."""
+    with mailbox.state() as state:
+        if limit:
+            since = max(since, time_before_last(state, FILING, limit))
+        placed = list(moves_made(state, since=since, kind=FILING))[-(limit or 0) :]
+        decided = {placement.key: decision_on(state, placement.key) for placement in placed}
+    finders: dict[str, Finder] = {}
+    found = []
+    for placement in placed:
+        if placement.folder not in finders:
+            finders[placement.folder] = finder_for(mailbox.tree.path(placement.folder), list)
+        if path := _locate(finders[placement.folder], placement):
+            found.append(_describe(placement, path, decided[placement.key]))
+    return sorted(found, key=lambda filing: (not filing.unread, -filing.time))
+
+
+def parse_since(text: str) -> float:
+    """The moment that a user means by `3d`, `12 hours`, `today`, `yesterday` or `2031-05-17`."""
+    words = text.strip().lower()
+    if span := _SPAN.fullmatch(words):
+        return time.time() - int(span[1]) * _UNIT_SECONDS[span[2][0]]
+    if words in ("today", "yesterday"):
+        midnight = datetime.now().replace(hour=0, minute=0, second=0, microsecond=0)
+        return (midnight - timedelta(days=words == "yesterday")).timestamp()
+    try:
+        return datetime.fromisoformat(words.upper().replace("/", "-")).timestamp()
+    except (ValueError, OverflowError):
+        advice = "Write a span such as 12h, 3d or 2w, a date as YYYY-MM-DD, today or yesterday."
+        raise UsageError(f"Cannot tell what time {text!r} is.", advice) from None
+
+
+def _locate(finder: Finder, placement: Placement) -> str | None:
+    # Most files are as they were filed, or only read, and those are found without listing the folder.
+    name = placement.file.partition("/")[2].partition(":")[0]
+    for file in (placement.file, f"cur/{name}:2,S", f"cur/{name}:2,"):
+        if os.path.lexists(f"{finder.folder}/{file}"):
+            return f"{finder.folder}/{file}"
+    since = placement.time - CLOCK_SLACK_SECONDS
+    found = finder.by_name(placement.file) or finder.by_content(placement.key, since)
+    return found and f"{finder.folder}/{found}"
+
+
+def _describe(placement: Placement, path: str, decision: Decision | None) -> Filing:
+    from mailsort.reading.headers import first_mailbox
+    from mailsort.reading.transfer import header_text
+
+    headers = {}
+    with suppress(OSError, UnreadableMessageError):
+        headers = read_source(path).headers
+    name, address = first_mailbox(headers.get(b"from", b""))
+    return Filing(
+        placement.run,
+        placement.key,
+        placement.time,
+        placement.folder,
+        path,
+        unread="S" not in flags_of(os.path.basename(path)),
+        subject=header_text(headers.get(b"subject", b"")),
+        sender=name or address,
+        reason=decision.reason if decision else "",
+    )

@@ -1,0 +1,124 @@
+"""How mailsort sees a Maildir, and what needs fixing."""
+
+from pathlib import Path
+
+import msgspec
+
+from mailsort import locations
+from mailsort.errors import MailsortError
+from mailsort.filing.destinations import destinations
+from mailsort.filing.reports import Suggestion, suggestions
+from mailsort.filing.watcher_lock import WatcherState, watcher_state
+from mailsort.mailbox.opening import Mailbox
+from mailsort.mailbox.roles import accounts_of
+from mailsort.maildir.accounts import Account
+from mailsort.maildir.layouts import LayoutUnknownError
+from mailsort.maildir.syncers.syncer import NO_CONFIG_ADVICE, Obstacle, merged
+from mailsort.maildir.tree import Tree
+from mailsort.moving.runs import RunSummary, summarise
+from mailsort.store import journal
+
+_EXAMPLE = "Example"
+
+
+class AccountStatus(msgspec.Struct, frozen=True):
+    inbox: str
+    layout: str | None
+    """None if it cannot be told."""
+    syncer: str | None
+    syncer_config: Path | None
+    dovecot: bool
+
+
+class PendingPlan(msgspec.Struct, frozen=True):
+    run: RunSummary
+    waiting: list[Obstacle]
+    """Empty if `mailsort apply` would finish it now."""
+
+
+class Problem(msgspec.Struct, frozen=True):
+    text: str
+    advice: str
+    lines: tuple[str, ...] = ()
+
+
+class Status(msgspec.Struct):
+    maildir: Path
+    config_file: Path
+    state_file: Path
+    cache_file: Path
+    folders: int
+    accounts: list[AccountStatus] = []
+    destinations: list[str] = []
+    watcher: WatcherState | None = None
+    suggestions: list[Suggestion] = []
+    pending: list[PendingPlan] = []
+    problems: list[Problem] = []
+
+
+def status(mailbox: Mailbox) -> Status:
+    tree = mailbox.tree
+    found = Status(
+        mailbox.root, locations.config_file(), mailbox.state_path, mailbox.cache_path, len(tree.paths())
+    )
+    for inbox in tree.inboxes() or tree.folders()[:1]:
+        account, syncer = tree.account(inbox), tree.syncer(inbox)
+        layout = account.layout.style if account.layout_known else None
+        name, config = (syncer.name, syncer.config_path) if syncer else (None, None)
+        found.accounts.append(AccountStatus(inbox, layout, name, config, account.served))
+        found.problems += _problems(tree, account, inbox)
+    found.problems += _broken_rules(mailbox)
+    found.watcher = watcher_state(mailbox)
+    try:
+        found.pending = pending_plans(mailbox)
+        found.destinations, found.suggestions = destinations(mailbox), suggestions(mailbox)
+    except MailsortError as error:
+        found.problems.append(Problem(error.message, error.advice))
+    return found
+
+
+def pending_plans(mailbox: Mailbox) -> list[PendingPlan]:
+    tree, plans = mailbox.tree, []
+    with mailbox.state() as state:
+        for run in journal.pending_runs(state):
+            routes = dict.fromkeys((b.source, b.target) for b in journal.pending_batches(state, run.id))
+            obstacles = (
+                syncer.obstacle(tree.path(source), tree.path(target), target)
+                for source, target in routes
+                if (syncer := tree.syncer(source))
+            )
+            plans.append(PendingPlan(summarise(state, run), merged(filter(None, obstacles))))
+    return plans
+
+
+def _broken_rules(mailbox: Mailbox) -> list[Problem]:
+    folders = dict.fromkeys(rule.folder for rule in mailbox.config.rules)
+    accounts = accounts_of(mailbox.tree) if folders else []
+    return [
+        Problem(
+            f"A rule names {folder}, which is no folder that mail can be filed in.",
+            "Its mail stays in the inbox. Make the folder in a mail client, or correct the rule.",
+        )
+        for folder in folders
+        if not any(roles.find(folder) for roles in accounts)
+    ]
+
+
+def _problems(tree: Tree, account: Account, inbox: str) -> list[Problem]:
+    problems = []
+    if not account.layout_known:
+        error = LayoutUnknownError(tree.root)
+        problems.append(Problem(error.message, error.advice))
+    syncer, path = tree.syncer(inbox), tree.path(inbox)
+    if syncer and not syncer.config_path:
+        text = f"{inbox} has been synced by {syncer.name}."
+        problems.append(Problem(text, NO_CONFIG_ADVICE.format(name=syncer.name)))
+    elif syncer and syncer.covers(path):
+        example = tree.child(inbox, _EXAMPLE)
+        if obstacle := syncer.misconfiguration(path, tree.path(example)):
+            problems.append(
+                Problem(
+                    f"{obstacle.reason}: a new folder such as {example}.", obstacle.advice, obstacle.lines
+                )
+            )
+    return problems

@@ -1,0 +1,19 @@
+import pytest
+
+from mailsort.mailbox.opening import open_mailbox
+from tests.proposing.editing.proposals import fixed_proposal, write_mail
+
+
+@pytest.fixture
+def root(tmp_path):
+    return write_mail(tmp_path / "Mail")
+
+
+@pytest.fixture
+def mailbox(root):
+    return open_mailbox(root)
+
+
+@pytest.fixture
+def proposal(mailbox):
+    return fixed_proposal(mailbox)

@@ -1,0 +1,3 @@
+from tests.moving.conftest import mailbox, root
+
+__all__ = ["mailbox", "root"]
