@@ -1,7 +1,9 @@
-"""Opens the two SQLite files, which only their owner may read."""
+"""Opens the two SQLite files, which only their owner may read.
 
-import fcntl
-import os
+The state's tables are made by the scripts in `migrations/<format>/<topic>.sql`. A new file runs them all,
+and an older one those of the later formats. The scripts of a released format never change.
+"""
+
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
@@ -9,21 +11,23 @@ from pathlib import Path
 from typing import TypeVar
 
 from mailsort.errors import MailsortError
+from mailsort.store.locking import locked
 
-STATE_VERSION = 1
+MIGRATIONS = Path(__file__).parent / "migrations"
 _BUSY_SECONDS = 60
 _Result = TypeVar("_Result")
 
 
 class _OtherVersionError(Exception):
-    """The file is a database, but not of the format that was asked for."""
+    """The file is a database, but of a format that cannot be brought to the one asked for."""
 
 
 @contextmanager
 def open_state(path: Path) -> Iterator[sqlite3.Connection]:
     """A connection of the caller's own. It commits on leaving the block, unless that raised."""
+    latest = max(int(directory.name) for directory in MIGRATIONS.glob("[0-9]*"))
     try:
-        with closing(_connect(path, _state_schema, STATE_VERSION)) as connection, connection:
+        with closing(_connect(path, latest, _migrations_after)) as connection, connection:
             yield connection
     except _OtherVersionError:
         raise MailsortError(
@@ -39,55 +43,53 @@ def open_state(path: Path) -> Iterator[sqlite3.Connection]:
         raise
 
 
-def open_cache(path: Path, schema: str, version: int) -> sqlite3.Connection:
-    """A connection that the caller closes. A damaged file, or one of another version, is replaced."""
-    try:
-        return _connect(path, lambda: schema, version)
-    except (_OtherVersionError, sqlite3.DatabaseError) as error:
-        if isinstance(error, sqlite3.DatabaseError) and not _is_damage(error):
-            raise
-    _discard(path)
-    return _connect(path, lambda: schema, version)
-
-
 def use_cache(
     path: Path, schema: str, version: int, work: Callable[[sqlite3.Connection], _Result]
 ) -> _Result:
-    """Does `work` and commits. If damage shows only on the way, does it again on an empty cache."""
+    """Does `work` and commits. A damaged file, or one of another version, is replaced first."""
+
+    def script(found: int) -> str:
+        if found:
+            raise _OtherVersionError
+        return schema
 
     def attempt() -> _Result:
-        with closing(open_cache(path, schema, version)) as connection, connection:
+        with closing(_connect(path, version, script)) as connection, connection:
             return work(connection)
 
     try:
         return attempt()
-    except sqlite3.DatabaseError as error:
-        if not _is_damage(error):
+    except (_OtherVersionError, sqlite3.DatabaseError) as error:
+        if isinstance(error, sqlite3.DatabaseError) and not _is_damage(error):
             _explain(path, error)
             raise
-    _discard(path)
+    for suffix in ("-wal", "-shm", ""):
+        Path(f"{path}{suffix}").unlink(missing_ok=True)
     return attempt()
 
 
-def _state_schema() -> str:
-    files = sorted((Path(__file__).parent / "schema").glob("*.sql"))
-    return "\n".join(file.read_text(encoding="utf-8") for file in files)
+def _migrations_after(found: int) -> str:
+    scripts = sorted((int(file.parent.name), file) for file in MIGRATIONS.glob("[0-9]*/*.sql"))
+    return "\n".join(file.read_text(encoding="utf-8") for number, file in scripts if number > found)
 
 
-def _connect(path: Path, schema: Callable[[], str], version: int) -> sqlite3.Connection:
+def _connect(path: Path, version: int, script: Callable[[int], str]) -> sqlite3.Connection:
+    """`script` gives the SQL that leads from an earlier format to `version`. It runs in one transaction."""
     with _setting_up(path):
         connection = sqlite3.connect(path, timeout=_BUSY_SECONDS)
         try:
             # On macOS, a plain fsync leaves the data in the drive's cache.
             connection.execute("PRAGMA fullfsync = ON")
             found = connection.execute("PRAGMA user_version").fetchone()[0]
-            empty = not connection.execute("SELECT 1 FROM sqlite_master").fetchall()
-            if found == 0 and empty:
-                connection.executescript(
-                    f"PRAGMA journal_mode = WAL; BEGIN; {schema()}; PRAGMA user_version = {version}; COMMIT;"
-                )
-            elif found != version:
+            if found > version or (
+                found < 1 and connection.execute("SELECT 1 FROM sqlite_master").fetchall()
+            ):
                 raise _OtherVersionError
+            if found < version:
+                connection.executescript(
+                    "PRAGMA journal_mode = WAL; BEGIN IMMEDIATE;"
+                    f"{script(found)}\n; PRAGMA user_version = {version}; COMMIT;"
+                )
         except BaseException:
             connection.close()
             raise
@@ -96,27 +98,18 @@ def _connect(path: Path, schema: Callable[[], str], version: int) -> sqlite3.Con
 
 @contextmanager
 def _setting_up(path: Path) -> Iterator[None]:
-    """Makes the file private before SQLite sees it, and lets one process at a time create its tables."""
+    """Makes the file private before SQLite sees it, and lets one process at a time change its tables."""
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        directory = os.open(path.parent, os.O_RDONLY)
-        try:
-            fcntl.flock(directory, fcntl.LOCK_EX)
+        with locked(path.parent):
             # Closing a file drops this process's locks on it, so one that SQLite may have open is left alone.
             if not path.exists():
                 path.touch(0o600)
             yield
-        finally:
-            os.close(directory)
     except OSError as error:
         raise MailsortError(
             f"Cannot write {path}: {error.strerror}.", "Correct that, and try again."
         ) from error
-
-
-def _discard(path: Path) -> None:
-    for suffix in ("-wal", "-shm", ""):
-        Path(f"{path}{suffix}").unlink(missing_ok=True)
 
 
 def _code(error: sqlite3.DatabaseError) -> int:

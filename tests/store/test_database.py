@@ -17,7 +17,7 @@ SCHEMA = "CREATE TABLE things (name TEXT);"
 
 def make_newer(path):
     with closing(sqlite3.connect(path)) as connection:
-        connection.execute("PRAGMA user_version = 2")
+        connection.execute("PRAGMA user_version = 99")
 
 
 def overwrite(path):
