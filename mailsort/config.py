@@ -3,6 +3,7 @@
 import re
 import shlex
 import tomllib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -48,6 +49,8 @@ class Config(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     keep_misc: bool = False
     precision: Annotated[float, msgspec.Meta(ge=0.5, le=1)] = 0.95
     rules: tuple[Rule, ...] = ()
+    keys: dict[str, Text] = {}
+    """The id of a binding in the UI, and its keys with commas between them."""
 
     def __post_init__(self) -> None:
         if self.layout is not None and self.layout not in LAYOUTS:
@@ -85,8 +88,19 @@ def _tidied(table: dict[str, Any]) -> dict[str, Any]:
             value = _words(key, value)
         elif isinstance(value, str) and key == "layout":
             value = value.strip().lower()
+        elif isinstance(value, dict) and key == "keys":
+            value = dict(_bindings(value))
         tidy[key] = value
     return tidy
+
+
+def _bindings(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, object]]:
+    """TOML reads an id with a dot in it as a nested table."""
+    for name, keys in table.items():
+        if isinstance(keys, dict):
+            yield from _bindings(keys, f"{prefix}{name}.")
+        else:
+            yield prefix + name, ",".join(map(str, keys)) if isinstance(keys, list) else keys
 
 
 def _words(key: str, command: str) -> list[str]:

@@ -86,6 +86,11 @@ def test_a_mistake_is_refused_with_its_cause(content, cause):
     assert cause in f"{error.value.message} {error.value.advice}"
 
 
+def test_keys_are_named_by_id_with_or_without_quotes():
+    keys = load('[keys]\nreview.accept = "A"\n"home.quit" = ["q", "ctrl+q"]').keys
+    assert keys == {"review.accept": "A", "home.quit": "q,ctrl+q"}
+
+
 @pytest.mark.parametrize("spelling", ["~/Post", "$HOME/Post/", "Post"])
 def test_the_maildir_is_found_from_any_directory(home, spelling):
     configure(f'maildir = "{spelling}"')

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from mailsort.classifier.decision import Decision
-from mailsort.classifier.rules import Rules, subject_of
 from mailsort.filing.account import FilingAccount
+from mailsort.filing.rules import Rules
 from mailsort.maildir.files import MailFile
 from mailsort.reading.message import Message
 from mailsort.store.decisions import is_correspondent, latest_confidences
@@ -13,7 +13,7 @@ from mailsort.store.decisions import is_correspondent, latest_confidences
 if TYPE_CHECKING:
     from mailsort.classifier.classifier import Classifier
 
-_LATELY = 300
+_RECENT_DECISIONS = 300
 _NOTHING_LEARNED = Decision(None, "No rule or learned folder claims it.", 0)
 
 
@@ -29,11 +29,13 @@ def decide(
     config, messages = account.mailbox.config, [message for _, message in mail]
     learned = [_NOTHING_LEARNED] * len(mail)
     if classifier:
-        learned = classifier.decide(messages, config.precision, latest_confidences(account.state, _LATELY))
-    rules, destinations = Rules(config.rules), account.destinations()
+        learned = classifier.decide(
+            messages, config.precision, latest_confidences(account.state, _RECENT_DECISIONS)
+        )
+    rules, destinations = Rules(config.rules, account.roles), account.destinations()
     rulings = []
     for (file, message), guess in zip(mail, learned, strict=True):
-        ruled = _by_rule(account, rules, message)
+        ruled = rules.decide(message)
         folder, reason, confidence = (decision := ruled or guess).folder, decision.reason, decision.confidence
         if folder is None:
             rulings.append(Ruling(decision))
@@ -48,17 +50,6 @@ def decide(
         else:
             rulings.append(Ruling(decision))
     return rulings
-
-
-def _by_rule(account: FilingAccount, rules: Rules, message: Message) -> Decision | None:
-    if not (rule := rules.match(message)):
-        return None
-    name, folder = "Your rule for the {} {}".format(*subject_of(rule)), account.roles.find(rule.folder)
-    if folder is None:
-        return Decision(None, f"{name} names {rule.folder}, which is no folder that mail can be filed in.")
-    if folder == account.inbox:
-        return Decision(None, f"{name} keeps it in {folder}.")
-    return Decision(folder, f"{name} says so.")
 
 
 def _awaits_reading(account: FilingAccount, file: MailFile, message: Message) -> bool:

@@ -58,10 +58,10 @@ class Sorter:
     """`sort` uses it once, and the watcher for as long as it runs."""
 
     def __init__(self, *, dry_run: bool = False, resident: bool = False) -> None:
-        """A `resident` one takes mail in batches, keeps its classifiers ready, and asks for training."""
+        """The watcher's is `resident`: it takes mail in batches, and asks for training instead of doing it."""
         self._dry_run, self._resident = dry_run, resident
         self._trainings: dict[str, Training] = {}
-        self._rehearsed: dict[str, set[Placed]] = {}
+        self._shown: dict[str, set[Placed]] = {}
         self.training_needed = self.training_useful = self.more_due = False
 
     def sort(self, mailbox: Mailbox, progress: Progress = silently, *, retry: bool = True) -> Report:
@@ -118,12 +118,12 @@ class Sorter:
 
     def _batch(self, inbox: str, due: list[Placed]) -> list[Placed]:
         """A dry run leaves mail due, so it has to remember what it has shown."""
-        shown = self._rehearsed.get(inbox, set()).intersection(due)
+        shown = self._shown.get(inbox, set()).intersection(due)
         due = [each for each in due if each not in shown]
         if self._resident and len(due) > _BATCH:
             due, self.more_due = due[-_BATCH:], True
         if self._dry_run:
-            self._rehearsed[inbox] = shown.union(due)
+            self._shown[inbox] = shown.union(due)
         return due
 
     def _carry_out(self, mailbox: Mailbox, found: list[tuple[MailFile, Sorted]], report: Report) -> None:
@@ -156,7 +156,7 @@ class Sorter:
 
 
 def _due(account: FilingAccount, retry: bool) -> list[Placed]:
-    """Held mail that has a folder on record is that which could not be moved."""
+    """New mail and, for a `retry`, that whose move failed: it is held, but its decision names a folder."""
     held = account.ledger.placed([Standing.HELD]) if retry else []
     decided = ((each, decisions.decision_on(account.state, each.entry.key)) for each in held)
     return account.ledger.placed([Standing.DUE]) + [each for each, made in decided if made and made.folder]

@@ -1,22 +1,58 @@
 """Notices when the mail that filing left in an inbox has formed a group."""
 
+import shlex
+
+import msgspec
+
 from mailsort.classifier.decision import Standing
-from mailsort.classifier.rules import Rules
 from mailsort.filing.account import FilingAccount
-from mailsort.filing.reports import MIN_GROUP
+from mailsort.filing.rules import Rules
 from mailsort.mailbox.opening import Mailbox
 from mailsort.mailbox.roles import accounts_of
+from mailsort.moving.plan import REORGANIZE
 from mailsort.store import decisions
+from mailsort.store.ledger import Ledger
 
+MIN_GROUP = 8
 _LATEST = 300
+
+
+class Suggestion(msgspec.Struct, frozen=True):
+    """Unfiled mail in `folder` has formed a group that a reorganize could give a home."""
+
+    folder: str
+    count: int
+    subject: str
+    """That of a typical message."""
+
+    @property
+    def text(self) -> str:
+        return (
+            f'{self.count:,} messages left in {self.folder} look like a new group, such as "{self.subject}".'
+        )
+
+    @property
+    def advice(self) -> str:
+        return f"`mailsort reorganize {shlex.quote(self.folder)}` proposes a folder for them."
+
+
+def suggestions(mailbox: Mailbox) -> list[Suggestion]:
+    """At most one for each inbox."""
+    found = []
+    with mailbox.state() as state:
+        for group in decisions.groups(state, REORGANIZE):
+            entries = Ledger(state, group.inbox).entries(group.keys).values()
+            count = sum(entry.standing == Standing.LEFT for entry in entries)
+            if count >= MIN_GROUP:
+                found.append(Suggestion(group.inbox, count, group.subject))
+    return found
 
 
 def note_groups(mailbox: Mailbox) -> None:
     """Keeps the largest group of each inbox for `suggestions`."""
-    rules = Rules(mailbox.config.rules)
     with mailbox.state() as state:
         for roles in accounts_of(mailbox.tree):
-            account = FilingAccount(mailbox, state, roles)
+            account, rules = FilingAccount(mailbox, state, roles), Rules(mailbox.config.rules, roles)
             left = account.ledger.placed([Standing.LEFT], limit=_LATEST)
             if len(left) >= MIN_GROUP:
                 from mailsort.classifier.novelty import largest_group

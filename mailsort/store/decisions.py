@@ -46,11 +46,11 @@ def set_group(state: Connection, inbox: str, keys: Sequence[str], subject: str) 
     state.execute("REPLACE INTO new_groups VALUES (?, ?, ?, ?)", row)
 
 
-def groups(state: Connection, answering_kind: str) -> list[Group]:
-    """Those that no run of that kind has dealt with since."""
+def groups(state: Connection, kind: str) -> list[Group]:
+    """The groups whose inbox has had no run of that kind since they were noticed."""
     rows = state.execute(
         """SELECT * FROM new_groups
         WHERE NOT EXISTS (SELECT 1 FROM runs WHERE kind = ? AND source = inbox AND started > time)""",
-        (answering_kind,),
+        (kind,),
     )
     return [Group(inbox, when, split_column(keys), subject) for inbox, when, keys, subject in rows]

@@ -8,9 +8,8 @@ from contextlib import closing, suppress
 from queue import Empty, SimpleQueue
 
 from mailsort.errors import MailsortError
-from mailsort.filing.reports import suggestions
 from mailsort.filing.sorting import FILING_IS_OFF, Report, Sorter
-from mailsort.filing.suggestions import note_groups
+from mailsort.filing.suggestions import note_groups, suggestions
 from mailsort.filing.watcher_lock import as_only_watcher
 from mailsort.mailbox.opening import Mailbox, open_mailbox
 from mailsort.text import counted
@@ -61,16 +60,18 @@ class Watcher:
         self._log("Stopped.")
 
     def _turn(self, events: Events, trainer: Trainer, *, quiet: bool) -> bool:
-        """Says whether something is left to try again. No failure ends the watcher, as most pass."""
+        """Sorts once, and says whether to try again soon. Failures are logged, as most are temporary."""
         conditions: list[str] = []
         unfinished = True
         try:
-            # If the configuration has been broken, nothing moves: the edit may have been a new rule.
+            # A broken config file raises, so nothing moves: the edit may have been a new rule.
             mailbox = self._mailbox = open_mailbox(self._mailbox.root)
             unwatched = events.watch(map(mailbox.tree.path, mailbox.tree.inboxes()))
             conditions += (f"Cannot watch {failure}. Looking on a timer." for failure in unwatched)
             report = self._sort(mailbox)
-            conditions += [obstacle.text for obstacle in report.waiting] + [FILING_IS_OFF] * (not report.on)
+            conditions += [obstacle.text for obstacle in report.waiting]
+            if not report.on:
+                conditions.append(FILING_IS_OFF)
             if training := self._sorter.training_needed or self._sorter.training_useful:
                 trainer.request(needed=self._sorter.training_needed)
             if self._sorter.more_due and not report.waiting:

@@ -1,4 +1,4 @@
-"""Wakes the watcher when an inbox changes. What the change was is for a look to find out."""
+"""Wakes the watcher when an inbox changes. The watcher then lists the inbox to see what changed."""
 
 import os
 from collections.abc import Callable, Iterable
@@ -12,7 +12,7 @@ from watchdog.observers.api import ObservedWatch
 from mailsort.maildir.files import SIDES
 
 # Not the opening and closing of files, which reading them would cause.
-_TELLING: list[type[events.FileSystemEvent]] = [
+_WATCHED_EVENTS: list[type[events.FileSystemEvent]] = [
     events.FileCreatedEvent,
     events.FileMovedEvent,
     events.DirDeletedEvent,
@@ -47,7 +47,7 @@ class Events(events.FileSystemEventHandler):
                     self._observer.unschedule(self._watches.pop(place))
         for place in wanted - self._watches.keys():
             try:
-                self._watches[place] = self._observer.schedule(self, place[0], event_filter=_TELLING)
+                self._watches[place] = self._observer.schedule(self, place[0], event_filter=_WATCHED_EVENTS)
             except OSError as error:
                 failures.append(f"{place[0]}: {error.strerror}")
         return sorted(failures)

@@ -27,9 +27,9 @@ WantedBy=default.target
 
 def service_unit(root: Path, *, dry_run: bool, platform: str = sys.platform) -> str:
     """For launchd on macOS, and else for systemd."""
-    command = [sys.executable, "-P", "-m", "mailsort", "watch", "--maildir", str(root)] + [
-        "--dry-run"
-    ] * dry_run
+    command = [sys.executable, "-P", "-m", "mailsort", "watch", "--maildir", str(root)]
+    if dry_run:
+        command.append("--dry-run")
     environment = {name: os.environ[name] for name in _INHERITED if os.environ.get(name)}
     if platform != "darwin":
         return _SYSTEMD.format(

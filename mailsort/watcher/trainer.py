@@ -31,7 +31,7 @@ class Trainer:
         if self._process and self._process.poll() is None:
             return
         if self._waiter:
-            # It has ended since the caller looked, and the look that it causes will ask again if need be.
+            # The request may predate the model that has just been written. The next turn asks afresh.
             self._waiter.join()
             self._waiter = None
             self._wake()

@@ -7,9 +7,8 @@ import time
 import pytest
 
 from mailsort.filing.destinations import destinations, forget, learn
-from mailsort.filing.reports import suggestions
 from mailsort.filing.sorting import Sorter
-from mailsort.filing.suggestions import note_groups
+from mailsort.filing.suggestions import note_groups, suggestions
 from mailsort.mailbox.opening import open_mailbox
 from mailsort.maildir.files import list_mail
 from mailsort.moving.apply import apply
