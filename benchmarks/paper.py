@@ -20,9 +20,9 @@ from corpora import print_header, print_row, read_corpus
 
 from mailsort.arrays import UNASSIGNED, Labels
 from mailsort.clustering.ballot import Ballot
-from mailsort.clustering.grouping import Grouping
 from mailsort.clustering.measures import TENTHS, Measures, loss_curve, measure
 from mailsort.clustering.published import paper
+from mailsort.clustering.result import Clustering
 from mailsort.evaluation.pool import Pool
 from mailsort.evaluation.recovery import recover
 from mailsort.features.corpus import Corpus, build_corpus
@@ -49,8 +49,8 @@ def paper_figures(corpus: Corpus, truth: Labels, k: int) -> Figures:
     counts, of_message = unit_term_counts(corpus, rows, units), units.of_message
     ballots = paper.run_bases(counts, [(base, k) for base in BASES], SEED, silently)
 
-    def score(grouping: Grouping) -> Measures:
-        labels = np.where(grouping.confidence < grouping.threshold, UNASSIGNED, grouping.labels)
+    def score(clustering: Clustering) -> Measures:
+        labels = np.where(clustering.confidence < clustering.threshold, UNASSIGNED, clustering.labels)
         return measure(truth, labels[of_message])
 
     def errors(base: str, losses: Iterable[float]) -> list[float]:
@@ -60,12 +60,12 @@ def paper_figures(corpus: Corpus, truth: Labels, k: int) -> Figures:
     figures: Figures = {base: errors(base, TENTHS) for base in BASES}
     nowhere = np.zeros((len(units.sizes), 0))
     votes = {letter: paper.decide(ballots, nowhere, name, "unanimous") for letter, name in LETTERS.items()}
-    for letter, grouping in votes.items():
-        loss, error, *_ = score(grouping)
+    for letter, clustering in votes.items():
+        loss, error, *_ = score(clustering)
         figures[letter] = [loss, error, *(errors(base, [loss])[0] for base in BASES)]
     if k == 2:
         completed = (paper.complete(votes["B"], counts, completion, SEED) for completion in COMPLETIONS)
-        figures["completed"] = [score(grouping).error for grouping in completed]
+        figures["completed"] = [score(clustering).error for clustering in completed]
     return figures
 
 

@@ -7,11 +7,12 @@ from mailsort.arrays import UNASSIGNED, Labels, cluster_sizes, contingency
 from mailsort.clustering.ballot import Ballot, threshold_for
 from mailsort.clustering.measures import Measures, loss_curve, measure
 from mailsort.clustering.published.error_model import Comparison, compare
+from mailsort.clustering.result import Clustering
 from mailsort.evaluation.pool import Pool
 from mailsort.features.corpus import Corpus
 from mailsort.progress import Progress, silently
-from mailsort.proposing.groups import find_groups
-from mailsort.proposing.methods import Grouped
+from mailsort.proposing.groups import keep_worthwhile
+from mailsort.proposing.methods import cluster_mail
 from mailsort.proposing.settings import Settings
 
 
@@ -37,7 +38,8 @@ class Recovery(msgspec.Struct, frozen=True):
 def recover(pool: Pool, corpus: Corpus, settings: Settings, progress: Progress = silently) -> Recovery:
     """Clusters the pool's corpus as if it lay in one folder, read and unflagged, and scores the result."""
     truth, everything = pool.truth, np.ones(len(pool.messages), bool)
-    groups = find_groups(corpus, everything, everything, everything, settings, progress)
+    clusters = cluster_mail(corpus, everything, settings, progress)
+    groups = keep_worthwhile(clusters, everything, everything, settings)
     confidence = np.where(groups.labels == UNASSIGNED, 0, groups.confidence)
     threshold = groups.threshold if settings.loss is None else threshold_for(settings.loss, confidence)
     labels = np.where(confidence < threshold, UNASSIGNED, groups.labels)
@@ -45,19 +47,19 @@ def recover(pool: Pool, corpus: Corpus, settings: Settings, progress: Progress =
     return Recovery(
         folders=int(np.count_nonzero(cluster_sizes(labels))),
         measures=measure(truth, labels),
-        curve=_curve(groups.clusters, truth) if groups.clusters else [],
+        curve=_curve(clusters, truth),
         together=dict(zip(pool.folders, together.tolist(), strict=True)),
-        unanimity=_unanimity(groups.clusters, truth) if groups.clusters else None,
+        unanimity=_unanimity(clusters, truth),
     )
 
 
-def _curve(clusters: Grouped, truth: Labels) -> list[Measures]:
-    ballot = Ballot(clusters.grouping.labels[clusters.units], clusters.grouping.confidence[clusters.units])
+def _curve(clusters: Clustering, truth: Labels) -> list[Measures]:
+    ballot = Ballot(clusters.labels, clusters.confidence)
     return [point for point in dict.fromkeys(loss_curve(truth, ballot)) if point.loss < 1]
 
 
-def _unanimity(clusters: Grouped, truth: Labels) -> Unanimity | None:
-    labels = np.stack(list(clusters.grouping.votes.values()))[:, clusters.units]
+def _unanimity(clusters: Clustering, truth: Labels) -> Unanimity | None:
+    labels = np.stack(list(clusters.votes.values()))
     # A mailing list is a folder without a vote: it shows as a member that votes alone.
     voted_on = ((labels != UNASSIGNED).sum(axis=0) > 1) & (truth != UNASSIGNED)
     if np.count_nonzero(voted_on) < 2:

@@ -3,8 +3,8 @@ import pytest
 from scipy.cluster import hierarchy
 from scipy.sparse import csr_array
 
-from mailsort.clustering.grouping import grow_tree
 from mailsort.clustering.hierarchy import build_tree, link
+from mailsort.clustering.result import grow_tree
 
 LINKAGES = ["single", "complete", "average", "centroid"]
 CHAIN = np.array([[1, 0.9, 0.1, 0], [0.9, 1, 0.8, 0], [0.1, 0.8, 1, 0.4], [0, 0, 0.4, 1]])
@@ -61,7 +61,9 @@ def test_empty_and_weightless_points_still_make_a_tree(linkage, count):
 
 
 def test_a_folder_parts_into_its_large_topics_before_it_sheds_a_few_strays():
-    places = np.repeat([[1, 0.5, 0, 0], [0.5, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]], [200, 200, 8, 9], axis=0)
-    leaves, tree = grow_tree(places, np.repeat([0, 1], [408, 9]), seed=0)
+    embeddings = np.repeat(
+        [[1, 0.5, 0, 0], [0.5, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]], [200, 200, 8, 9], axis=0
+    )
+    leaves, tree = grow_tree(embeddings, np.repeat([0, 1], [408, 9]), seed=0)
     assert sorted(np.bincount(tree.cut(2)[leaves])) == [9, 408]
     assert sorted(np.bincount(tree.cut(3)[leaves])) == [9, 200, 208]

@@ -21,9 +21,9 @@ from mailsort.clustering.default.generations import Wanted, breed
 from mailsort.clustering.default.members import Family, Members
 from mailsort.clustering.default.refinement import certain, refine
 from mailsort.clustering.default.space import SAMPLE, Space, build_space
-from mailsort.clustering.grouping import Grouping
 from mailsort.clustering.kmeans import kmeans
 from mailsort.clustering.metamapping import map_by_overlap
+from mailsort.clustering.result import Clustering
 from mailsort.clustering.voting import agreement
 from mailsort.progress import Progress
 
@@ -48,7 +48,7 @@ class Documents(NamedTuple):
         return Documents(self.vectors[rows], self.sizes[rows], self.days[rows], self.people)
 
 
-def metacluster(documents: Documents, wanted: Wanted, seed: int, progress: Progress) -> Grouping:
+def metacluster(documents: Documents, wanted: Wanted, seed: int, progress: Progress) -> Clustering:
     progress("Finding similar mail", 0, 0)
     sizes = np.minimum(documents.sizes[:SAMPLE], MAX_WEIGHT)
     space = build_space(documents.vectors[:SAMPLE], documents.days[:SAMPLE], documents.people, seed)
@@ -72,9 +72,11 @@ def metacluster(documents: Documents, wanted: Wanted, seed: int, progress: Progr
         for part in pool.map(judge, rest):
             progress("Placing the other mail", len(parts), len(rest))
             parts.append(part)
-    labels, confidence, votes, places = map(np.concatenate, zip(*parts, strict=True))
+    labels, confidence, votes, embeddings = map(np.concatenate, zip(*parts, strict=True))
     threshold = threshold_among(wanted.most) if wanted.exact else THRESHOLD
-    return Grouping(labels, confidence, threshold, dict(zip(found.voters, votes.T, strict=True)), places)
+    return Clustering.of(
+        labels, confidence, threshold, dict(zip(found.voters, votes.T, strict=True)), embeddings
+    )
 
 
 def _consensus(space: Space, members: Sequence[Labels], sizes: Floats, family: Family) -> Labels:

@@ -54,14 +54,14 @@ class Members:
 
     def cut(self, seed: int) -> Labels:
         """Fine clusters, by a few rounds of k-means. Their mistakes differ from seed to seed."""
-        places, weights = self.space.smoothed, self.sizes**0.7
+        embeddings, weights = self.space.smoothed, self.sizes**0.7
         random = np.random.default_rng(seed)
         centres = add_centres(
-            places, places[random.integers(len(places), size=1)], self.pieces, random, weights
+            embeddings, embeddings[random.integers(len(embeddings), size=1)], self.pieces, random, weights
         )
         for _ in range(KMEANS_ROUNDS):
-            labels: Labels = (places @ centres.T).argmax(axis=1)
-            centres = normalise_rows(membership(labels, weights=weights) @ places)
+            labels: Labels = (embeddings @ centres.T).argmax(axis=1)
+            centres = normalise_rows(membership(labels, weights=weights) @ embeddings)
         return labels
 
     def cross(self, first: Labels, second: Labels) -> Labels:
