@@ -7,7 +7,7 @@ import msgspec
 from mailsort import locations
 from mailsort.errors import MailsortError
 from mailsort.filing.destinations import destinations
-from mailsort.filing.reports import Suggestion, suggestions
+from mailsort.filing.suggestions import Suggestion, suggestions
 from mailsort.filing.watcher_lock import WatcherState, watcher_state
 from mailsort.mailbox.opening import Mailbox
 from mailsort.mailbox.roles import accounts_of
