@@ -1,10 +1,9 @@
 """One account while filing works on it: its folders, and what is on record about them."""
 
-import fcntl
 import os
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from itertools import groupby
 from sqlite3 import Connection
 
@@ -21,9 +20,9 @@ from mailsort.reading.message import Message
 from mailsort.store import choices
 from mailsort.store.ledger import Ledger, Placed
 from mailsort.store.listings import Listings
+from mailsort.store.locking import locked
 
 _LOADED_AT_ONCE = 10_000
-_POLL_SECONDS = 0.02
 
 
 class FilingAccount:
@@ -37,13 +36,13 @@ class FilingAccount:
         return {folder: chosen[folder] for folder in self.roles.ordinary if folder in chosen}
 
     def is_on(self) -> bool:
-        """A chosen folder that is gone counts, as a look may find it under a new name."""
+        """Whether there is a rule or a destination. One that is gone counts, as it may only be renamed."""
         tree = self.mailbox.tree
         chosen = map(tree.account, choices.chosen_folders(self.state, REORGANIZE))
         return bool(self.mailbox.config.rules) or any(each is tree.account(self.inbox) for each in chosen)
 
     def file(self, folder: str, side: str, name: str) -> MailFile | None:
-        """None if it has gone."""
+        """The file with its size and times, or None if it has gone."""
         directory = str(self.roles.paths[folder])
         try:
             status = os.lstat(f"{directory}/{side}/{name}")
@@ -54,7 +53,7 @@ class FilingAccount:
     def read(
         self, files: list[MailFile], progress: Progress = silently
     ) -> Iterator[tuple[MailFile, Message]]:
-        """The readable ones, in no particular order."""
+        """The readable files with their messages, in no particular order."""
         for start in range(0, len(files), _LOADED_AT_ONCE):
 
             def report(stage: str, done: int, _: int, start: int = start) -> None:
@@ -75,9 +74,10 @@ class FilingAccount:
         return ((found[file], file, message) for file, message in self.read(list(found), progress))
 
     def teaching(self, placed: Iterable[Placed]) -> list[Placed]:
-        """Deleting or archiving teaches nothing. Nor does a filing that the user may not have checked.
+        """The messages to learn from: all but those in special folders, and unchecked filings.
 
-        That is an unread one, with no move of theirs since. Learning from it would let a mistake breed.
+        A filing is unchecked while it is unread and the user has moved no mail since. Learning from it
+        would make one mistake cause more.
         """
         special, checked = set(self.roles.special), self.ledger.latest([Standing.MOVED])
 
@@ -112,14 +112,10 @@ class FilingAccount:
 
 
 @contextmanager
-def filing_turn(mailbox: Mailbox, progress: Progress = silently) -> Iterator[Connection]:
-    """The state, for one mailsort at a time to look at the mail and file it."""
-    with mailbox.state() as state, mailbox.state_path.with_name("filing.lock").open("ab") as lock:
-        while True:
-            with suppress(BlockingIOError):
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                break
-            progress("Waiting for another mailsort", 0, 0)
-            time.sleep(_POLL_SECONDS)
-        with state:
-            yield state
+def filing_lock(mailbox: Mailbox, progress: Progress = silently) -> Iterator[Connection]:
+    """The state, for one mailsort at a time to update the ledger and file mail."""
+    with mailbox.state() as state, locked(mailbox.state_path.with_name("filing.lock"), progress), state:
+        yield state
+
+
+filing_turn = filing_lock

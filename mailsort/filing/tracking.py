@@ -22,8 +22,8 @@ from mailsort.store.placements import Placement, moves_made
 UNDECIDED = (Standing.DUE, Standing.HELD)
 
 
-def look(account: FilingAccount, progress: Progress = silently) -> Position:
-    """Costs a `stat` for each directory if nothing has changed. Hold `filing_turn` while calling it."""
+def update_ledger(account: FilingAccount, progress: Progress = silently) -> Position:
+    """Costs a `stat` for each directory if nothing has changed. Hold `filing_lock` while calling it."""
     earlier = account.ledger.position()
     position = earlier or Position()
     # The journal is read first: a move that it shows is then sure to show on the disk too.
@@ -32,15 +32,17 @@ def look(account: FilingAccount, progress: Progress = silently) -> Position:
     changes = find_changes(account, progress)
     old: set[str] = set()
     if (started := min(chosen)) > position.started:
-        # No destination of the last look remains, so filing has been off.
-        old = {key for file, (key, _) in changes.identities.items() if _was_there(file, started)}
-        account.ledger.restand((each.entry.key for each in account.ledger.placed(UNDECIDED)), Standing.FOUND)
+        # No destination of the last update remains, so filing has been off.
+        old = {key for file, (key, _) in changes.identities.items() if _arrived_before(file, started)}
+        account.ledger.set_standing(
+            [each.entry.key for each in account.ledger.placed(UNDECIDED)], Standing.FOUND
+        )
     position = replace(position, started=max(position.started, *chosen))
-    left = _record(account, changes)
+    left = _store_listings(account, changes)
     touched = left | {key for key, _ in changes.identities.values()} | {move.key for move in moves}
     if touched:
         position = replace(position, revision=position.revision + 1)
-        _Reckoning(account, touched, position.revision).settle(moves, old, left, first=earlier is None)
+        _Comparison(account, touched, position.revision).record(moves, old, left, first=earlier is None)
     if moves:
         position = replace(position, followed=moves[-1].time)
     if position != earlier:
@@ -49,8 +51,11 @@ def look(account: FilingAccount, progress: Progress = silently) -> Position:
     return position
 
 
-def _was_there(file: MailFile, moment: float) -> bool:
-    """A syncer may backdate what it delivers, and reading a message renames it. So both times count."""
+look = update_ledger
+
+
+def _arrived_before(file: MailFile, moment: float) -> bool:
+    """By its ctime, as a syncer may backdate the mtime. In `cur` by either, as reading changes the ctime."""
     if file.side == "cur" and file.mtime_ns / 1e9 < moment:
         return True
     with suppress(FileNotFoundError):
@@ -58,7 +63,7 @@ def _was_there(file: MailFile, moment: float) -> bool:
     return True
 
 
-def _record(account: FilingAccount, changes: Changes) -> set[str]:
+def _store_listings(account: FilingAccount, changes: Changes) -> set[str]:
     """Stores the new listings, and returns the keys of the files that have gone."""
     left: set[str] = set()
     for directory in changes.dropped:
@@ -70,7 +75,7 @@ def _record(account: FilingAccount, changes: Changes) -> set[str]:
     return left
 
 
-class _Reckoning:
+class _Comparison:
     """Compares where some messages are with where the ledger has them."""
 
     def __init__(self, account: FilingAccount, keys: set[str], revision: int) -> None:
@@ -84,7 +89,7 @@ class _Reckoning:
         order = [*roles.ordinary, *roles.bins, roles.inbox, *self._refuse, *(self._special - self._refuse)]
         self._rank = {folder: rank for rank, folder in enumerate(order)}.__getitem__
 
-    def settle(self, moves: Iterable[Placement], old: set[str], left: set[str], *, first: bool) -> None:
+    def record(self, moves: Iterable[Placement], old: set[str], left: set[str], *, first: bool) -> None:
         self._follow(moves)
         self._follow_renames()
         for key, folders in self._places.items():
@@ -141,7 +146,7 @@ class _Reckoning:
         inbox = self._account.inbox
         if entry.standing in UNDECIDED and home == inbox:
             return replace(entry, standing=Standing.DUE)
-        # A move over IMAP is a copy and then a deletion. Only a copy made from the inbox is a choice already.
+        # A move over IMAP is a copy, then a deletion. So a copy is no move yet, unless made from the inbox.
         if entry.folder in folders and (entry.folder != inbox or home == inbox or entry.former):
             return entry
         teaches = home in self._ordinary or self._special.isdisjoint((entry.folder, home))

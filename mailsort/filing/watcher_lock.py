@@ -4,17 +4,17 @@ import fcntl
 import os
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import msgspec
 
 from mailsort.errors import MailsortError
 from mailsort.mailbox.opening import Mailbox
+from mailsort.store.locking import LockedError, locked
 
-# Whoever asks for the state holds the lock for an instant.
-_ATTEMPTS = 20
-_POLL_SECONDS = 0.05
+# `watcher_state` holds the lock for an instant, which a starting watcher must wait out.
+_PROBE_SECONDS = 1
 
 
 class WatcherState(msgspec.Struct, frozen=True):
@@ -36,26 +36,22 @@ def watcher_state(mailbox: Mailbox) -> WatcherState | None:
 
 @contextmanager
 def as_only_watcher(mailbox: Mailbox, *, dry_run: bool) -> Iterator[None]:
+    """Holds the watcher's lock, or raises if another watcher does."""
     path = _lock_file(mailbox)
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with path.open("ab", buffering=0) as file:
-        for _ in range(_ATTEMPTS):
-            with suppress(BlockingIOError):
-                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                break
-            time.sleep(_POLL_SECONDS)
-        else:
+    with ExitStack() as stack:
+        try:
+            file = stack.enter_context(locked(path, seconds=_PROBE_SECONDS))
+        except LockedError:
             other = watcher_state(mailbox)
             raise MailsortError(
                 f"Another watcher{f' (process {other.pid})' if other else ''} is at work on {mailbox.root}.",
                 "One is enough. Stop it first if you want to start afresh.",
-            )
-        file.truncate(0)
-        file.write(msgspec.json.encode(WatcherState(os.getpid(), time.time(), dry_run)))
-        try:
-            yield
-        finally:
-            file.truncate(0)
+            ) from None
+        os.ftruncate(file, 0)
+        os.write(file, msgspec.json.encode(WatcherState(os.getpid(), time.time(), dry_run)))
+        stack.callback(os.ftruncate, file, 0)
+        yield
 
 
 def _lock_file(mailbox: Mailbox) -> Path:

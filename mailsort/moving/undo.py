@@ -13,11 +13,12 @@ from mailsort.moving.apply import abandon, carry_out, conclude, sync_and_resume
 from mailsort.moving.lookup import CLOCK_SLACK_SECONDS
 from mailsort.moving.outcome import Outcome
 from mailsort.moving.plan import UNDO
-from mailsort.moving.runner import exclusive, record
+from mailsort.moving.runner import record
 from mailsort.moving.runs import RunSummary, summarise
 from mailsort.progress import Progress, silently
 from mailsort.store import journal
 from mailsort.store.journal import Batch, Run
+from mailsort.store.locking import locked
 
 
 class NothingToUndoError(MailsortError):
@@ -65,7 +66,7 @@ def undo(
     pending, as with `apply`.
     """
     tree, outcome = mailbox.refreshed().tree, Outcome(kind=UNDO)
-    with exclusive(tree, progress), mailbox.state() as state:
+    with locked(tree.root, progress), mailbox.state() as state:
         chosen, folder = _choose(tree, state, run, folder)
         for pending in journal.pending_runs(state):
             if pending.undoes == chosen.id:

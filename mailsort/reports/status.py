@@ -10,7 +10,7 @@ from mailsort.filing.destinations import destinations
 from mailsort.filing.suggestions import Suggestion, suggestions
 from mailsort.filing.watcher_lock import WatcherState, watcher_state
 from mailsort.mailbox.opening import Mailbox
-from mailsort.mailbox.roles import accounts_of
+from mailsort.mailbox.roles import account_roles
 from mailsort.maildir.accounts import Account
 from mailsort.maildir.layouts import LayoutUnknownError
 from mailsort.maildir.syncers.syncer import NO_CONFIG_ADVICE, Obstacle, merged
@@ -93,7 +93,7 @@ def pending_plans(mailbox: Mailbox) -> list[PendingPlan]:
 
 def _broken_rules(mailbox: Mailbox) -> list[Problem]:
     folders = dict.fromkeys(rule.folder for rule in mailbox.config.rules)
-    accounts = accounts_of(mailbox.tree) if folders else []
+    accounts = account_roles(mailbox) if folders else []
     return [
         Problem(
             f"A rule names {folder}, which is no folder that mail can be filed in.",

@@ -27,8 +27,8 @@ def choose(state: Connection, folders: Iterable[str], *, wanted: bool) -> None:
 
 
 def chosen_folders(state: Connection, accepting_kind: str) -> dict[str, float]:
-    """Those named to `learn` or filled by a run that still stands, and since when. The latest word counts."""
-    words = state.execute(
+    """The folders named to `learn` or filled by a standing run, and since when. The latest choice counts."""
+    choices = state.execute(
         """SELECT folder, wanted, time FROM choices
         UNION ALL SELECT target, 1, started FROM runs JOIN batches ON run = runs.id
         WHERE kind = ? AND settled IS NOT NULL AND closed < count ORDER BY 3""",
@@ -36,7 +36,7 @@ def chosen_folders(state: Connection, accepting_kind: str) -> dict[str, float]:
     )
     renames = Renames(state)
     chosen: dict[str, float] = {}
-    for folder, wanted, when in words:
+    for folder, wanted, when in choices:
         if wanted:
             chosen.setdefault(renames.follow(folder, when), when)
         else:

@@ -43,7 +43,7 @@ class Ledger:
         self._state, self._inbox = state, inbox
 
     def position(self) -> Position | None:
-        """None before the first look."""
+        """None before the first update."""
         query = f"SELECT {', '.join(Position.__struct_fields__)} FROM accounts WHERE inbox = ?"
         row = self._state.execute(query, (self._inbox,)).fetchone()
         return Position(*row) if row else None
@@ -91,9 +91,11 @@ class Ledger:
         rows = ((self._inbox, e.key, e.folder, e.standing, e.former, e.revision) for e in entries)
         self._state.executemany("REPLACE INTO messages VALUES (?, ?, ?, ?, ?, ?)", rows)
 
-    def restand(self, keys: Iterable[str], standing: Standing) -> None:
+    def set_standing(self, keys: Iterable[str], standing: Standing) -> None:
         query = "UPDATE messages SET standing = ? WHERE inbox = ? AND key = ?"
         self._state.executemany(query, ((standing, self._inbox, key) for key in keys))
+
+    restand = set_standing
 
     def rename(self, old: str, new: str) -> None:
         for column in ("folder", "former"):

@@ -1,4 +1,4 @@
-"""The files of an account as they were last listed, so that only what has changed needs a look."""
+"""The files of an account as they were last listed, so that only what has changed is read."""
 
 import json
 import os

@@ -44,9 +44,9 @@ def moves_made(
                 yield Placement(found, run, run_kind, source, target, file, settled)
 
 
-def placements(state: Connection, *, since: float = 0) -> dict[str, Placement]:
-    """The latest move of each message, by content key. To keep up, pass the last `time` seen."""
-    return {placement.key: placement for placement in moves_made(state, since=since)}
+def placements(state: Connection) -> dict[str, Placement]:
+    """The latest move of each message, by content key."""
+    return {placement.key: placement for placement in moves_made(state)}
 
 
 def time_before_last(state: Connection, kind: str, count: int) -> float:
