@@ -24,6 +24,11 @@ def find_threads(messages: Sequence[Message]) -> Labels:
     return components(len(messages), links[::2], links[1::2])
 
 
+def thread_key(message: Message) -> str:
+    """What one message alone tells of its thread. `find_threads` joins messages with the same key, if any."""
+    return message.references[0] if message.references else message.message_id
+
+
 def _links(messages: Sequence[Message]) -> Iterator[tuple[int, int]]:
     uses = Counter(message.message_id for message in messages)
     first_mention: dict[str, int] = {}
