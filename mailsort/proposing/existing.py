@@ -6,10 +6,10 @@ import numpy as np
 
 from mailsort.arrays import UNASSIGNED, Floats, Labels, relabel, row_blocks
 from mailsort.classifier.decision import Example
-from mailsort.classifier.rules import Rules
 from mailsort.clustering.ballot import Ballot
 from mailsort.features.corpus import Corpus
 from mailsort.filing.account import FilingAccount
+from mailsort.filing.rules import Rules
 from mailsort.mailbox.loading import load_messages
 from mailsort.mailbox.opening import Mailbox
 from mailsort.mailbox.roles import Roles, roles_around
@@ -43,9 +43,9 @@ def match_existing(
         if model:
             progress("Comparing with your folders", 0, 0)
             labels[:], confidence[:] = _fits(model, names, corpus, mailbox.config.precision)
-    rules, pinned = Rules(mailbox.config.rules), np.full(count, UNASSIGNED, np.int32)
+    rules, pinned = Rules(mailbox.config.rules, roles), np.full(count, UNASSIGNED, np.int32)
     for at, message in enumerate(corpus.messages if mailbox.config.rules else ()):
-        if (rule := rules.match(message)) and (folder := roles.find(rule.folder)):
+        if folder := rules.folder_for(message):
             folder = source if folder == roles.inbox else folder
             if folder not in names:
                 names.append(folder)
