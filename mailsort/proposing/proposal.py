@@ -59,7 +59,7 @@ class Proposal:
         return np.flatnonzero(self.labels == label)
 
     def describe(self, label: int) -> Description:
-        return self.survey.describer.describe(self.rows(label), self.survey.typicality)
+        return self.survey.describer.describe(self.rows(label), self.survey.clustering.typicality)
 
     def plan(self, tree: Tree, only: Collection[int] | None = None) -> Plan:
         """The moves, for every folder and the bin or for those labels in `only`."""

@@ -68,7 +68,8 @@ def propose(mailbox: Mailbox, folder: str, settings: Settings, progress: Progres
     existing, fitted = _used(existing, fits.labels)
 
     found = find_groups(corpus, (fitted == UNASSIGNED) & ~rejected, ~held, ~old, settings, progress)
-    homes = np.where(found.labels == UNASSIGNED, fitted, found.labels + len(existing))
+    found = found.relabelled(np.arange(cluster_count(found.labels)) + len(existing))
+    homes = np.where(found.labels == UNASSIGNED, fitted, found.labels)
     homes[rejected] = STAYS
     progress("Naming folders", 0, 0)
     survey = Survey(
@@ -79,20 +80,20 @@ def propose(mailbox: Mailbox, folder: str, settings: Settings, progress: Progres
         unreadable=loaded.unreadable,
         held=held,
         fresh=whole_threads(threads, _recent_and_unread(loaded.files)),
-        confidence=np.where(fitted == UNASSIGNED, found.confidence, 1),
-        typicality=np.where(fitted == UNASSIGNED, found.typicality, fits.confidence),
-        votes={name: np.where(each < 0, each, each + len(existing)) for name, each in found.votes.items()},
-        places=found.places,
-        leaves=found.leaves,
-        tree=found.tree,
+        clustering=replace(
+            found,
+            labels=np.maximum(homes, UNASSIGNED),
+            confidence=np.where(fitted == UNASSIGNED, found.confidence, 1),
+            typicality=np.where(fitted == UNASSIGNED, found.typicality, fits.confidence),
+        ),
         describer=Describer(corpus),
     )
     threshold = found.threshold if settings.loss is None else _threshold_for(settings.loss, survey, homes)
     old_folders = tuple(Folder(name, exists=True) for name in existing)
     proposal = Proposal(survey, old_folders, homes, threshold, settings.keep_misc or mailbox.config.keep_misc)
     offers = [
-        survey.describer.names(proposal.rows(len(existing) + cluster), found.terms.get(cluster))
-        for cluster in range(cluster_count(found.labels))
+        survey.describer.names(proposal.rows(cluster), found.terms.get(cluster))
+        for cluster in range(len(existing), cluster_count(found.labels))
     ]
     # A namesake elsewhere in the tree would be legal, but confusing.
     namesakes = [name.rpartition("/")[2] for name in tree.paths()]

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from mailsort.arrays import Floats, Labels, Mask, cluster_count
-from mailsort.clustering.hierarchy import Dendrogram
+from mailsort.clustering.result import Clustering
 from mailsort.mailbox.skipped import Skipped
 from mailsort.maildir.files import MailFile
 from mailsort.naming.descriptions import Describer
@@ -26,19 +26,13 @@ class Survey:
     """Its thread never moves: a message in it is flagged, or the user has put it here."""
     fresh: Mask
     """Its thread has recent unread mail, and stays put rather than go to the bin."""
-    confidence: Floats
-    """From 0 to 1, and the same throughout a thread."""
-    typicality: Floats
-    """The cosine between the message and the middle of its cluster."""
-    places: Floats
-    """A unit vector, close to those of similar messages. Zero if the message was not clustered."""
-    votes: dict[str, Labels]
-    """The folder that each member of the ensemble chose, by its position in the first proposal."""
-    leaves: Labels
-    """The message's leaf of `tree`, or UNASSIGNED if it was not clustered. Threads share one."""
-    tree: Dendrogram
-    """Each new folder of the first proposal is one node. Nodes below it split it, and those above merge."""
+    clustering: Clustering
+    """Its labels and votes are positions in the first proposal, so they include the folders that exist."""
     describer: Describer
+
+    @property
+    def confidence(self) -> Floats:
+        return self.clustering.confidence
 
     @cached_property
     def dates(self) -> Labels:

@@ -9,9 +9,9 @@ from mailsort.proposing.proposal import Proposal
 
 class Branches:
     def __init__(self, proposal: Proposal) -> None:
-        self._tree = tree = proposal.survey.tree
+        self._tree = tree = proposal.survey.clustering.tree
         labels = np.where(proposal.by_hand, UNASSIGNED, np.maximum(proposal.labels, UNASSIGNED))
-        found = contingency(proposal.survey.leaves, labels)
+        found = contingency(proposal.survey.clustering.leaves, labels)
         self._sizes = np.zeros((tree.leaf_count + len(tree.merges), len(proposal.folders)))
         """Nodes x folders: how much of a folder's mail lies under a node."""
         self._sizes[: found.shape[0], : found.shape[1]] = found

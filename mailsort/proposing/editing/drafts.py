@@ -63,7 +63,7 @@ def restore_draft(mailbox: Mailbox, fresh: Proposal) -> Proposal | None:
     confidence = np.where(new, survey.confidence, np.append(np.frombuffer(draft.confidence, "<f8"), 0)[at])
 
     homes, added = _place_new_mail(fresh, homes, new, folders)
-    survey = replace(survey, confidence=confidence)
+    survey = replace(survey, clustering=replace(survey.clustering, confidence=confidence))
     restored = Proposal(survey, tuple(folders), homes, draft.threshold, draft.keep_misc, placed)
     restored = named_afresh(restored, added, taken_names(mailbox, survey.source))
     return with_homes(restored, homes)

@@ -73,7 +73,10 @@ def naming_problem(
 def split_at(proposal: Proposal, label: int, node: int, taken: Collection[str]) -> Proposal:
     survey, folder = proposal.survey, proposal.folders[label]
     inside = (proposal.homes == label) & ~proposal.by_hand
-    sides = [inside & np.isin(survey.leaves, survey.tree.leaves(each)) for each in survey.tree.children(node)]
+    sides = [
+        inside & np.isin(survey.clustering.leaves, survey.clustering.tree.leaves(each))
+        for each in survey.clustering.tree.children(node)
+    ]
     leaving: Mask = min(sides, key=lambda side: np.count_nonzero(side & (proposal.labels == label)))
     homes = proposal.homes + (leaving | (proposal.homes > label))
     folders = (*proposal.folders[: label + 1], Folder(""), *proposal.folders[label + 1 :])

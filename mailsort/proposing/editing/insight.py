@@ -44,9 +44,13 @@ def tallies(proposal: Proposal) -> list[Tally]:
     survey, found = proposal.survey, []
     for label in (*range(len(proposal.folders)), BINNED, STAYS):
         rows = proposal.rows(label)
-        clustered = rows[survey.leaves[rows] != UNASSIGNED]
+        clustered = rows[survey.clustering.leaves[rows] != UNASSIGNED]
         known = label >= 0 and 2 * len(clustered) > len(rows)
-        cohesion = float(np.linalg.norm(survey.places[clustered[:SAMPLE]].mean(axis=0))) if known else None
+        cohesion = (
+            float(np.linalg.norm(survey.clustering.embeddings[clustered[:SAMPLE]].mean(axis=0)))
+            if known
+            else None
+        )
         found.append(Tally(label, len(rows), int(np.count_nonzero(survey.unread[rows])), cohesion))
     return found
 
@@ -55,9 +59,13 @@ def ordered(survey: Survey, rows: Labels, order: Order) -> Labels:
     if order is Order.NEWEST or not len(rows):
         return rows[np.argsort(-survey.dates[rows], kind="stable")]
     if order is Order.DOUBTFUL:
-        return rows[np.lexsort((_coarse(survey.typicality[rows]), _coarse(survey.confidence[rows])))]
+        return rows[
+            np.lexsort((_coarse(survey.clustering.typicality[rows]), _coarse(survey.confidence[rows])))
+        ]
     closeness = np.where(
-        survey.leaves == UNASSIGNED, survey.typicality, survey.places @ _middle(survey, rows)
+        survey.clustering.leaves == UNASSIGNED,
+        survey.clustering.typicality,
+        survey.clustering.embeddings @ _middle(survey, rows),
     )
     return rows[np.argsort(_coarse(-closeness[rows]), kind="stable")]
 
@@ -84,8 +92,8 @@ def votes_on(proposal: Proposal, row: int) -> dict[str, int]:
     A member that has no vote on any mail of this kind was not asked, and is left out.
     """
     homes, home, found = proposal.homes, int(proposal.homes[row]), {}
-    kin = proposal.survey.leaves == proposal.survey.leaves[row]
-    for member, votes in proposal.survey.votes.items():
+    kin = proposal.survey.clustering.leaves == proposal.survey.clustering.leaves[row]
+    for member, votes in proposal.survey.clustering.votes.items():
         if (votes[kin] == UNASSIGNED).all():
             continue
         alike = (votes == votes[row]) & (homes >= 0)
@@ -114,7 +122,7 @@ def reason_for(proposal: Proposal, row: int) -> str:
         return "fits no folder"
     if label == BINNED:
         return f"only {survey.confidence[row]:.0%} sure of {proposal.folders[home].name}"
-    if survey.leaves[row] == UNASSIGNED and proposal.folders[home].exists:
+    if survey.clustering.leaves[row] == UNASSIGNED and proposal.folders[home].exists:
         return "like the mail that is there"
     return f"{survey.confidence[row]:.0%} sure"
 
@@ -135,4 +143,4 @@ def _coarse(values: Floats) -> Labels:
 
 
 def _middle(survey: Survey, rows: Labels) -> Floats:
-    return np.asarray(normalise_rows(survey.places[rows[:SAMPLE]].sum(axis=0)[None])[0])
+    return np.asarray(normalise_rows(survey.clustering.embeddings[rows[:SAMPLE]].sum(axis=0)[None])[0])

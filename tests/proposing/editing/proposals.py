@@ -6,6 +6,7 @@ import numpy as np
 
 from mailsort.arrays import UNASSIGNED, normalise_rows, number_values
 from mailsort.clustering.hierarchy import Dendrogram
+from mailsort.clustering.result import Clustering
 from mailsort.features.corpus import build_corpus
 from mailsort.mailbox.loading import load_messages
 from mailsort.maildir.files import list_mail
@@ -62,11 +63,26 @@ def fixed_proposal(mailbox, folders=FOLDERS, describer=Describer):
         ("cats", 0) if topic == "cats" and number in (1, 2, 20) else (topic, number) for topic, number in ids
     ]
     confidence = np.array([0.2 if each == ("dogs", 7) else 0.99 - 0.05 * (each[1] % 10) for each in threads])
-    places = np.zeros((len(ids), 9))
+    embeddings = np.zeros((len(ids), 9))
     for row, (_, number) in enumerate(ids):
         if (leaf := leaves[row]) != UNASSIGNED:
-            places[row, [leaf, 5 + (leaf in (2, 3)), 7, 8]] = 1, 0.8 if leaf < 4 else 0.4, number / 9, 0.1
+            embeddings[row, [leaf, 5 + (leaf in (2, 3)), 7, 8]] = 1, 0.8 if leaf < 4 else 0.4, number / 9, 0.1
     doubted = np.array([each == ("dogs", 7) for each in ids])
+    clustering = Clustering(
+        units=number_values(threads),
+        labels=homes,
+        confidence=confidence * (homes != BINNED),
+        threshold=0.3,
+        votes={
+            "first": homes.copy(),
+            "second": np.where(doubted, 2, homes),
+            "third": np.where(doubted, -1, homes),
+        },
+        embeddings=normalise_rows(embeddings),
+        typicality=confidence,
+        leaves=leaves,
+        tree=TREE,
+    )
     survey = Survey(
         source="INBOX",
         files=loaded.files,
@@ -75,16 +91,7 @@ def fixed_proposal(mailbox, folders=FOLDERS, describer=Describer):
         unreadable=loaded.unreadable,
         held=np.array([file.flagged for file in loaded.files]),
         fresh=np.array([file.side == "new" for file in loaded.files]),
-        confidence=confidence * (homes != BINNED),
-        typicality=confidence,
-        places=normalise_rows(places),
-        votes={
-            "first": homes.copy(),
-            "second": np.where(doubted, 2, homes),
-            "third": np.where(doubted, -1, homes),
-        },
-        leaves=leaves,
-        tree=TREE,
+        clustering=clustering,
         describer=describer(corpus),
     )
     return Proposal(survey, tuple(Folder(name, exists="/" in name) for name in folders), homes, 0.3)

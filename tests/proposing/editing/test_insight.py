@@ -48,7 +48,7 @@ def test_votes_are_named_by_the_folders_as_they_are_now(proposal):
 
 
 def test_a_member_that_was_not_asked_does_not_count_as_abstaining(proposal):
-    proposal.survey.votes["second"][proposal.homes == 1] = BINNED
+    proposal.survey.clustering.votes["second"][proposal.homes == 1] = BINNED
     assert insight.votes_on(proposal, rows_of(proposal, "bank 3")[0]) == {"first": 1, "third": 1}
 
 
