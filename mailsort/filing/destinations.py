@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from mailsort.errors import MailsortError
-from mailsort.filing.account import FilingAccount, filing_turn
-from mailsort.filing.tracking import look
+from mailsort.filing.account import FilingAccount, filing_lock
+from mailsort.filing.tracking import update_ledger
 from mailsort.mailbox.opening import Mailbox
-from mailsort.mailbox.roles import accounts_of
+from mailsort.mailbox.roles import account_roles
 from mailsort.progress import Progress, silently
 from mailsort.store import choices
 
@@ -14,13 +14,13 @@ from mailsort.store import choices
 def destinations(mailbox: Mailbox) -> list[str]:
     """The folders that were accepted or learned, and still exist."""
     with mailbox.state() as state:
-        accounts = [FilingAccount(mailbox, state, roles) for roles in accounts_of(mailbox.tree)]
+        accounts = [FilingAccount(mailbox, state, roles) for roles in account_roles(mailbox)]
         return [folder for account in accounts for folder in account.destinations()]
 
 
 def learnable(mailbox: Mailbox) -> list[str]:
     """Every ordinary folder: not an inbox, a bin, Sent, Drafts, Trash, Junk or Archive."""
-    return [folder for roles in accounts_of(mailbox.tree) for folder in roles.ordinary]
+    return [folder for roles in account_roles(mailbox) for folder in roles.ordinary]
 
 
 def resolve_learnable(mailbox: Mailbox, folders: Sequence[str]) -> list[str]:
@@ -47,11 +47,11 @@ def learn(mailbox: Mailbox, folders: Sequence[str], progress: Progress = silentl
 
 def forget(mailbox: Mailbox, folders: Sequence[str]) -> list[str]:
     """Stops filing into folders, and returns their names. No mail moves."""
-    with filing_turn(mailbox) as state:
+    with filing_lock(mailbox) as state:
         # A folder that has just been renamed is known by its old name until the next look.
-        for roles in accounts_of(mailbox.tree):
+        for roles in account_roles(mailbox):
             if (account := FilingAccount(mailbox, state, roles)).ledger.position():
-                look(account)
+                update_ledger(account)
         names = list(dict.fromkeys(map(mailbox.tree.resolve, folders)))
         choices.choose(state, names, wanted=False)
     return names
@@ -61,11 +61,11 @@ def train_accounts(mailbox: Mailbox, progress: Progress = silently) -> None:
     """Brings every model up to date. Others can file mail while it trains."""
     from mailsort.filing.training import trained
 
-    for roles in accounts_of(mailbox.tree):
-        with filing_turn(mailbox, progress) as state:
+    for roles in account_roles(mailbox):
+        with filing_lock(mailbox, progress) as state:
             account = FilingAccount(mailbox, state, roles)
             if account.is_on():
-                look(account, progress)
+                update_ledger(account, progress)
             wanted = account.destinations()
         if wanted:
             trained(mailbox, roles, progress, eager=True)

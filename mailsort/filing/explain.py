@@ -7,12 +7,12 @@ import msgspec
 
 from mailsort.classifier.decision import Decision, Standing
 from mailsort.errors import MailsortError
-from mailsort.filing.account import FilingAccount, filing_turn
+from mailsort.filing.account import FilingAccount, filing_lock
 from mailsort.filing.deciding import decide
-from mailsort.filing.tracking import look
+from mailsort.filing.tracking import update_ledger
 from mailsort.filing.training import trained
 from mailsort.mailbox.opening import Mailbox
-from mailsort.mailbox.roles import accounts_of
+from mailsort.mailbox.roles import account_roles
 from mailsort.maildir.files import MailFile
 from mailsort.moving.plan import FILING
 from mailsort.progress import Progress, silently
@@ -40,12 +40,12 @@ class Explanation(msgspec.Struct, frozen=True):
 
 def explain(mailbox: Mailbox, wanted: str, progress: Progress = silently) -> Explanation:
     """`wanted` is the path of a message, or a Message-ID."""
-    every_roles = accounts_of(mailbox.tree)
+    every_roles = account_roles(mailbox)
     if not every_roles:
         raise MailsortError(f"{mailbox.root} has no inbox, so nothing is filed there.")
-    with filing_turn(mailbox, progress) as state:
+    with filing_lock(mailbox, progress) as state:
         for roles in every_roles:
-            look(FilingAccount(mailbox, state, roles), progress)
+            update_ledger(FilingAccount(mailbox, state, roles), progress)
     with mailbox.state() as state:
         accounts = [FilingAccount(mailbox, state, roles) for roles in every_roles]
         path = _locate(accounts, wanted)

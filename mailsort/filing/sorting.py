@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from mailsort.classifier.decision import Standing
-from mailsort.filing.account import FilingAccount, filing_turn
+from mailsort.filing.account import FilingAccount, filing_lock
 from mailsort.filing.deciding import Ruling, decide
-from mailsort.filing.tracking import look
+from mailsort.filing.tracking import update_ledger
 from mailsort.mailbox.opening import Mailbox
-from mailsort.mailbox.roles import accounts_of
+from mailsort.mailbox.roles import account_roles
 from mailsort.maildir.files import MailFile
 from mailsort.maildir.move import GONE
 from mailsort.moving.apply import apply, finish_pending
@@ -58,7 +58,7 @@ class Sorter:
     """`sort` uses it once, and the watcher for as long as it runs."""
 
     def __init__(self, *, dry_run: bool = False, resident: bool = False) -> None:
-        """The watcher's is `resident`: it takes mail in batches, and asks for training instead of doing it."""
+        """The watcher's is `resident`: it takes mail in batches, and leaves training to others."""
         self._dry_run, self._resident = dry_run, resident
         self._trainings: dict[str, Training] = {}
         self._shown: dict[str, set[Placed]] = {}
@@ -73,22 +73,22 @@ class Sorter:
                 report.finished += [outcome] if outcome.kind != FILING and not outcome.waiting else []
                 report.waiting += outcome.waiting
                 report.warnings += outcome.warnings
-        with filing_turn(mailbox, progress) as state:
-            for roles in accounts_of(mailbox.tree):
+        with filing_lock(mailbox, progress) as state:
+            for roles in account_roles(mailbox):
                 account = FilingAccount(mailbox, state, roles)
                 if account.is_on():
                     plans.append(self._plan(account, progress, retry))
                     report.on |= bool(mailbox.config.rules or account.destinations())
-        # Outside the turn, as the hook that follows a move may run mailsort itself.
+        # Outside the lock, as the hook that follows a move may run mailsort itself.
         for found in plans:
             self._carry_out(mailbox, found, report)
         return report
 
     def _plan(self, account: FilingAccount, progress: Progress, retry: bool) -> list[tuple[MailFile, Sorted]]:
         if self._resident and account.ledger.position() is None:
-            self.training_needed = True  # The first look reads every message, which the trainer will do.
+            self.training_needed = True  # The first listing reads every message: the trainer does that.
             return []
-        position = look(account, progress)
+        position = update_ledger(account, progress)
         due, classifier = _due(account, retry), None
         if account.destinations() and (due or self._resident):
             training = self._training(account, position, progress)
@@ -149,10 +149,12 @@ class Sorter:
             elif not each.folder or each.folder in outcome.moved:
                 report.messages.append(each)
         if skipped:
-            with filing_turn(mailbox) as state:
+            with filing_lock(mailbox) as state:
                 ledger = Ledger(state, inbox)
                 entries = ledger.entries(skipped).values()
-                ledger.restand([each.key for each in entries if each.standing == Standing.DUE], Standing.HELD)
+                ledger.set_standing(
+                    [each.key for each in entries if each.standing == Standing.DUE], Standing.HELD
+                )
 
 
 def _due(account: FilingAccount, retry: bool) -> list[Placed]:
@@ -167,6 +169,6 @@ def _record(account: FilingAccount, mail: list[tuple[MailFile, Message]], ruling
     by_key = {message.key: ruling for (_, message), ruling in zip(mail, rulings, strict=True)}
     decisions.record(account.state, {key: ruling.decision for key, ruling in by_key.items()})
     staying = {key: ruling.held for key, ruling in by_key.items() if not ruling.decision.folder}
-    account.ledger.restand((key for key, held in staying.items() if held), Standing.HELD)
-    account.ledger.restand((key for key, held in staying.items() if not held), Standing.LEFT)
+    account.ledger.set_standing((key for key, held in staying.items() if held), Standing.HELD)
+    account.ledger.set_standing((key for key, held in staying.items() if not held), Standing.LEFT)
     account.state.commit()

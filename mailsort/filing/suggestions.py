@@ -8,7 +8,7 @@ from mailsort.classifier.decision import Standing
 from mailsort.filing.account import FilingAccount
 from mailsort.filing.rules import Rules
 from mailsort.mailbox.opening import Mailbox
-from mailsort.mailbox.roles import accounts_of
+from mailsort.mailbox.roles import account_roles
 from mailsort.moving.plan import REORGANIZE
 from mailsort.store import decisions
 from mailsort.store.ledger import Ledger
@@ -51,7 +51,7 @@ def suggestions(mailbox: Mailbox) -> list[Suggestion]:
 def note_groups(mailbox: Mailbox) -> None:
     """Keeps the largest group of each inbox for `suggestions`."""
     with mailbox.state() as state:
-        for roles in accounts_of(mailbox.tree):
+        for roles in account_roles(mailbox):
             account, rules = FilingAccount(mailbox, state, roles), Rules(mailbox.config.rules, roles)
             left = account.ledger.placed([Standing.LEFT], limit=_LATEST)
             if len(left) >= MIN_GROUP:

@@ -1,3 +1,0 @@
-from mailsort.filing.suggestions import Suggestion, suggestions
-
-__all__ = ["Suggestion", "suggestions"]
