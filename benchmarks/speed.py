@@ -1,9 +1,9 @@
 """Times every interface as a whole process, beside its baseline, with the peak memory of all its processes.
 
-    python benchmarks/speed.py CORPORA --plain SCRIPT [--bertopic PYTHON] [--only SECTION]...
+    python benchmarks/speed.py CORPORA [--bertopic PYTHON] [--only SECTION]...
 
-CORPORA is a directory of NAME.tar.xz. SCRIPT is a tf-idf and k-means script with the usage of
-`mailsort reorganize`. PYTHON has the `benchmark` extra. Linux only. It needs 10 GB of temporary space.
+CORPORA is a directory of NAME.tar.xz. The usual baseline is baselines/plain_script.py.
+PYTHON has the `benchmark` extra. Linux only. It needs 10 GB of temporary space.
 """
 
 import argparse
@@ -82,7 +82,7 @@ def compare(work: str, ours: Cost, baseline: str, theirs: Cost) -> None:
 class Benchmark:
     def __init__(self, options: argparse.Namespace) -> None:
         self.corpora, self.bertopic = options.corpora, options.bertopic
-        self.plain = (sys.executable, options.plain)
+        self.plain = (sys.executable, str(HERE / "baselines/plain_script.py"))
 
     @cached_property
     def large(self) -> list[bytes]:
@@ -161,7 +161,6 @@ class Benchmark:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("corpora", type=Path)
-    parser.add_argument("--plain", metavar="SCRIPT", required=True)
     parser.add_argument("--bertopic", metavar="PYTHON")
     parser.add_argument("--only", action="append", choices=SECTIONS)
     options = parser.parse_args()

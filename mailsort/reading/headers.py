@@ -3,17 +3,17 @@
 import re
 from functools import lru_cache
 
-from mailsort.reading.charsets import to_text
-from mailsort.reading.transfer import decode_words, header_text
+from mailparser.utils import get_addresses
+
+from mailsort.reading.transfer import header_text, to_text
 
 MAX_MAILBOX_BYTES = 1000
 MAX_RECIPIENTS = 50
 MAX_REFERENCES = 8
 
-# The forms of nearly all mail, which mail-parser takes longer over than we do over a whole message.
-_NAME_THEN_ADDRESS = re.compile(
-    r'(?:"(?P<quoted>[^"\\]*+)" ?|(?P<name>[^"<>@:;\\]*+))<(?P<address>[^<>\s:]++)>'
-)
+# What mail-parser refuses for want of a domain, such as "Mail Delivery Subsystem <MAILER-DAEMON>".
+_NOT_AN_ADDRESS = re.compile(r"(?P<name>[^<]*+)<(?P<bracketed>.*)>|(?P<bare>[^(]*+)\((?P<comment>.*)\)")
+_ADDRESS = re.compile(r'(?:"(?P<quoted>[^"\\]*+)" ?|(?P<name>[^"<>@:;\\]*+))<(?P<address>[^<>\s:]++)>')
 _ADDRESS_THEN_NAME = re.compile(r'(?P<address>[^"<>(),:;]++)(?:\((?P<name>.*)\))?')
 _ADDRESS = re.compile(r"(?<![\w.+'=-])'?([\w.+'=-]++@[\w-]++(?:\.[\w-]++)*)")
 _BRACKETED = re.compile(r"<([^<>\s]++)>")
@@ -25,20 +25,11 @@ _MACHINE_HEADERS = frozenset({b"list-id", b"list-unsubscribe", b"list-post", b"m
 def first_mailbox(raw: bytes) -> tuple[str, str]:
     """The name and address that an address header starts with."""
     text = " ".join(to_text(raw[:MAX_MAILBOX_BYTES]).split())
-    if match := _NAME_THEN_ADDRESS.fullmatch(text):
-        name, address = match["quoted"] or match["name"] or "", match["address"]
-    elif match := _ADDRESS_THEN_NAME.fullmatch(text):
-        name, address = match["name"] or "", match["address"]
-    else:
-        name, address = _unusual_mailbox(text) if text else ("", "")
-    return decode_words(name).strip("\"' "), decode_words(address).lower()
-
-
-def _unusual_mailbox(text: str) -> tuple[str, str]:
-    from mailparser.utils import get_addresses  # Slow to load.
-
-    name, address = get_addresses(text)[0]
-    return name, address or next(iter(_ADDRESS.findall(text)), text)
+    name, address = next(iter(get_addresses(text)), ("", ""))
+    if not address and (match := _NOT_AN_ADDRESS.fullmatch(text)):
+        name, address = match["name"] or match["comment"] or "", match["bracketed"] or match["bare"] or ""
+    address = address or next(iter(_ADDRESS.findall(text)), text)
+    return header_text(name.encode()).strip("\"' "), header_text(address.encode()).lower()
 
 
 @lru_cache(maxsize=2048)
@@ -66,7 +57,8 @@ def list_of(headers: dict[bytes, bytes]) -> tuple[str, str]:
     """The identifier and description of the mailing list that a message came through."""
     if raw := headers.get(b"list-id"):
         description, _, identifier = header_text(raw).rpartition("<")
-        return identifier.strip("> ").lower(), description.strip('" ')
+        # A comment may follow.
+        return re.split(r"[>(]", identifier)[0].strip().lower(), description.strip('" ')
     posting = addresses_in(headers.get(b"list-post") or headers.get(b"mailing-list", b""))
     return (posting[0].replace("-help@", "@").replace("@", "."), "") if posting else ("", "")
 

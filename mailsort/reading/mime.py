@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mailsort.reading.html import html_to_text
-from mailsort.reading.outline import Node, structure_of
-from mailsort.reading.source import MAX_BYTES, Source, split_source
-from mailsort.reading.transfer import body_text, media_type_of, payload_of
+from mailsort.reading.parts import ENCLOSING_TYPES, Part
+from mailsort.reading.source import MAX_BYTES
 
 MAX_PLAIN_BYTES = 64 * 1024
 MAX_ENCLOSED_MESSAGES = 5
@@ -23,7 +22,6 @@ _MEANINGLESS_NAME = re.compile(
 )
 _LINK = re.compile(r"https?://\S+")
 _ENRICHED_MARKUP = re.compile(r"<(<)|<param>[^<]*+</param>|</?[\w-]{1,60}>", re.IGNORECASE)
-_PLAIN_TYPES = ("text/plain", "text/enriched", "text/markdown")
 
 
 class Content(NamedTuple):
@@ -31,38 +29,39 @@ class Content(NamedTuple):
     attachments: tuple[str, ...]
 
 
-def content_of(source: Source, depth: int = 0) -> Content:
-    media_type, _ = media_type_of(source.headers.get(b"content-type", b""))
-    if media_type == b"text/html":
-        return Content(_html_text(source), ())
-    if media_type.startswith(b"text"):
-        return Content(_plain_text(source, media_type.decode("latin-1")), ())
-    root, parts = structure_of(source)
-    if media_type.startswith(b"multipart/") and len(parts) == 1 and not _is_cryptographic(root):
-        return Content(body_text(source, MAX_PLAIN_BYTES), ())  # The boundary never appears.
-    leaves = list(_leaves(root))
-    texts = [_text_of(root, parts)]
-    names = [leaf.filename for leaf in leaves if _is_named_by_sender(leaf)]
-    enclosed = [leaf for leaf in leaves if leaf.media_type in ("message/rfc822", "message/global")]
+def content_of(message: Part, depth: int = 0) -> Content:
+    """What a person sees of a message. Enclosed messages follow it, as if they were forwarded inline."""
+    leaves = list(_leaves(message))
+    texts = [_text_of(message)]
+    names = [
+        leaf.file_name
+        for leaf in leaves
+        if leaf.file_name and not _MEANINGLESS_NAME.fullmatch(leaf.file_name)
+    ]
+    enclosed = [leaf for leaf in leaves if leaf.media_type in ENCLOSING_TYPES]
     for leaf in enclosed[: MAX_ENCLOSED_MESSAGES if depth < MAX_ENCLOSURE_DEPTH else 0]:
-        message = split_source(payload_of(parts[leaf.number]).replace(b"\r", b""))
-        text, attachments = content_of(message, depth + 1)
+        text, attachments = content_of(leaf.children[0], depth + 1)
         texts.append(f"----- Forwarded message -----\n{text}")
         names += attachments
     return Content("\n".join(texts), tuple(dict.fromkeys(names)))
 
 
-def _text_of(node: Node, parts: list[Source]) -> str:
-    if node.disposition == "attachment" or _is_cryptographic(node):
+def _text_of(part: Part) -> str:
+    if part.is_attachment or _CRYPTOGRAPHIC_TYPE.match(part.media_type):
         return ""
-    if node.media_type in _PLAIN_TYPES:
-        return _plain_text(parts[node.number], node.media_type)
-    if node.media_type == "text/html":
-        return _html_text(parts[node.number])
-    texts = (_text_of(child, parts) for child in node.children)
+    if part.media_type == "text/html":
+        return html_to_text(part.text(MAX_BYTES))
+    if part.media_type == "text/enriched":
+        return _ENRICHED_MARKUP.sub(r"\1", part.text(MAX_PLAIN_BYTES))
+    if not part.media_type.startswith(("text/plain", "text/markdown", "multipart/")):
+        return ""
+    # That takes in a multipart whose boundary never appears.
+    if not part.children:
+        return part.text(MAX_PLAIN_BYTES)
+    texts = map(_text_of, part.children)
     return (
         _best_alternative(texts)
-        if node.media_type == "multipart/alternative"
+        if part.media_type == "multipart/alternative"
         else "\n".join(filter(None, texts))
     )
 
@@ -79,30 +78,14 @@ def _best_alternative(texts: Iterator[str]) -> str:
     return best
 
 
-def _plain_text(part: Source, media_type: str) -> str:
-    text = body_text(part, MAX_PLAIN_BYTES)
-    return _ENRICHED_MARKUP.sub(r"\1", text) if media_type == "text/enriched" else text
-
-
-def _html_text(part: Source) -> str:
-    return html_to_text(body_text(part, MAX_BYTES))
-
-
-def _leaves(node: Node) -> Iterator[Node]:
-    if _is_cryptographic(node):
+def _leaves(part: Part) -> Iterator[Part]:
+    if _CRYPTOGRAPHIC_TYPE.match(part.media_type):
         return
-    if not node.children:
-        yield node
-    for child in node.children:
+    if not part.media_type.startswith("multipart/"):
+        yield part
+        return
+    for child in part.children:
         # The pictures of an HTML page are not what a person calls attachments.
-        is_decoration = node.media_type == "multipart/related" and child.media_type.startswith("image/")
-        if child.disposition == "attachment" or not is_decoration:
+        is_decoration = part.media_type == "multipart/related" and child.media_type.startswith("image/")
+        if child.is_attachment or not is_decoration:
             yield from _leaves(child)
-
-
-def _is_cryptographic(node: Node) -> bool:
-    return bool(_CRYPTOGRAPHIC_TYPE.match(node.media_type))
-
-
-def _is_named_by_sender(node: Node) -> bool:
-    return bool(node.filename) and not _MEANINGLESS_NAME.fullmatch(node.filename)

@@ -5,6 +5,7 @@ from mailsort.reading.dates import date_of
 from mailsort.reading.identity import key_of
 from mailsort.reading.message import Message
 from mailsort.reading.mime import content_of
+from mailsort.reading.parts import parts_of
 from mailsort.reading.quoting import split_quotes
 from mailsort.reading.source import read_source
 from mailsort.reading.transfer import header_text
@@ -21,7 +22,7 @@ def read_message(path: str) -> Message:
     sender_name, sender = headers.first_mailbox(raw.get(b"from", b""))
     list_id, list_name = headers.list_of(raw)
     to = raw.get(b"to", b"")
-    text, attachments = content_of(source)
+    text, attachments = content_of(parts_of(source))
     own, quoted = split_quotes(text)
     return Message(
         key=key_of(source),
@@ -44,4 +45,4 @@ def read_message(path: str) -> Message:
 
 def read_text(path: str) -> str:
     """The body as a person would read it, quotes and all."""
-    return content_of(read_source(path)).text
+    return content_of(parts_of(read_source(path))).text

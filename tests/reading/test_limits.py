@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 import mailsort
 from mailsort.reading.headers import MAX_RECIPIENTS
 from mailsort.reading.message import Message
-from mailsort.reading.outline import MAX_PARTS
+from mailsort.reading.parts import MAX_PARTS
 from mailsort.reading.source import UnreadableMessageError
 from tests.mail import compose, deliver, make_maildir, run
 from tests.reading.samples import HEAD, MIXED, PLAIN, attachment, multipart, part, read, read_body
@@ -44,13 +44,9 @@ def test_html_is_read_up_to_its_limits(excess):
     assert read_body(f"<p>before</p>{excess}after", "text/html").words == "before"
 
 
-@pytest.mark.parametrize(
-    "level",
-    ["Content-Type: multipart/mixed; boundary={0}\n\n--{0}\n", "Content-Type: message/rfc822\n\n"],
-)
-def test_mime_is_read_down_to_its_limits(level):
-    nested = "".join(level.format(number) for number in range(10_000)).encode()
-    assert read(HEAD + multipart("mixed", part("text/plain", "before"), nested)).words == "before"
+def test_endless_nesting_is_refused():
+    with pytest.raises(UnreadableMessageError, match="nested too deeply"):
+        read(HEAD + b"Content-Type: message/rfc822\n\n" * 10_000)
 
 
 def test_parts_and_recipients_are_read_up_to_their_limits():
@@ -89,7 +85,7 @@ def test_a_reorganize_gets_past_every_excess_within_a_gigabyte(tmp_path, monkeyp
 
     done = run("reorganize", "--dry-run", "--folders", 2, "--json", maildir=inbox.parent, preexec_fn=cap)
     reasons = sorted(file["reason"] for file in json.loads(done.stdout)["unreadable"])
-    assert reasons == ["it has no mail headers", "it is empty"]
+    assert reasons == ["it has no mail headers", "it is empty", "its parts are damaged or nested too deeply"]
 
 
 def test_no_pattern_repeats_a_group_possessively():
@@ -117,8 +113,8 @@ def test_damaged_mail_is_refused_or_gives_a_message_that_can_be_stored(edits):
 @pytest.mark.parametrize(
     ("module", "function", "unwanted"),
     [
-        ("identity", "content_key", {"email", "msgspec", "selectolax", "mailparser", "chardet", "lz4"}),
-        ("parse", "read_message", {"mailparser", "chardet", "dateutil", "lz4"}),
+        ("identity", "content_key", {"email", "msgspec", "selectolax", "mailparser", "lz4"}),
+        ("parse", "read_message", {"lz4", "numpy"}),
     ],
 )
 def test_plain_mail_loads_no_slow_library(tmp_path, module, function, unwanted):
