@@ -1,17 +1,14 @@
 """Carrying out a plan, and finishing one that had to wait or was cut short."""
 
-import os
-import shlex
 import time
 from collections import Counter
-from collections.abc import Sequence
 from sqlite3 import Connection
 
 from mailsort.errors import MailsortError
 from mailsort.mailbox.opening import Mailbox
-from mailsort.maildir.files import scan_mail
-from mailsort.maildir.folders import remove_empty_folder
 from mailsort.maildir.tree import Tree
+from mailsort.moving.clearing import clear_away
+from mailsort.moving.commands import run_command
 from mailsort.moving.lookup import CLOCK_SLACK_SECONDS
 from mailsort.moving.outcome import Outcome
 from mailsort.moving.plan import FILING, Plan
@@ -69,6 +66,16 @@ def finish_pending(
     return outcomes if unattended else [sync_and_resume(mailbox, outcome, progress) for outcome in outcomes]
 
 
+def finish_run(mailbox: Mailbox, outcome: Outcome, progress: Progress = silently) -> Outcome:
+    """Carries out the journalled run that `outcome` names. Do not hold `exclusive`."""
+    return sync_and_resume(mailbox, _resume(mailbox, outcome, progress), progress)
+
+
+def give_up(mailbox: Mailbox, state: Connection, run: Run, folder: str | None = None) -> None:
+    """Cancels the pending moves of a run, or those to `folder`. Hold `exclusive`."""
+    abandon(mailbox.refreshed().tree, state, run, folder)
+
+
 def wait_for_sync(mailbox: Mailbox, outcome: Outcome, progress: Progress = silently) -> Outcome:
     """Blocks until the run is complete. If `progress` raises in the wait, the plan stays pending."""
     while outcome.waiting and outcome.run is not None and outcome.kind != FILING:
@@ -83,7 +90,7 @@ def sync_and_resume(mailbox: Mailbox, outcome: Outcome, progress: Progress) -> O
     command = mailbox.config.sync_command
     if command and any(obstacle.folders and not obstacle.needs_user for obstacle in outcome.waiting):
         progress("Syncing", 0, 0)
-        _run_command("sync_command", command, outcome)
+        outcome.warnings += filter(None, [run_command("sync_command", command)])
         _resume(mailbox, outcome, progress)
     return outcome
 
@@ -107,8 +114,8 @@ def carry_out(
         if batch.settled:
             moved[batch.target] += batch.count
     outcome.moved = dict(moved)
-    if run.undoes and not journal.pending_batches(state, run.id):
-        _clear_away(tree, state, run.undoes, outcome)
+    if not journal.pending_batches(state, run.id):
+        clear_away(tree, state, run, outcome)
     outcome.run = None if journal.forget_if_empty(state, run.id) else run.id
     return runner
 
@@ -116,7 +123,7 @@ def carry_out(
 def conclude(mailbox: Mailbox, runner: Runner, outcome: Outcome) -> None:
     """The part that must not hold the lock, as the hook may be slow or run mailsort itself."""
     if runner.moved_any and mailbox.config.after_move:
-        _run_command("after_move", mailbox.config.after_move, outcome)
+        outcome.warnings += filter(None, [run_command("after_move", mailbox.config.after_move)])
     if runner.failure:
         raise runner.failure
 
@@ -133,32 +140,3 @@ def _resume(mailbox: Mailbox, outcome: Outcome, progress: Progress) -> Outcome:
         runner = carry_out(tree, state, run, outcome, progress, resumed=True)
     conclude(mailbox, runner, outcome)
     return outcome
-
-
-def _clear_away(tree: Tree, state: Connection, undone: int, outcome: Outcome) -> None:
-    """Removes the emptied folders that a run made, unless another program may know of them."""
-    in_use = {batch.target for batch in journal.batches_of(state, undone) if batch.closed < batch.count}
-    for folder in sorted(set(journal.created_folders(state, undone)) - in_use, reverse=True):
-        path, account = tree.path(folder), tree.account(folder)
-        if not tree.exists(folder) or any(scan_mail(path)):
-            continue
-        shared = tree.syncer(folder) or account.served
-        if not shared and remove_empty_folder(account, path):
-            outcome.removed_folders.insert(0, folder)
-        else:
-            outcome.left_folders.insert(0, folder)
-
-
-def _run_command(setting: str, command: Sequence[str], outcome: Outcome) -> None:
-    import subprocess
-
-    words = list(map(os.path.expanduser, command))
-    try:
-        # Its output is dropped, as a syncer's may hold secrets and would tear the UI.
-        quiet = subprocess.DEVNULL
-        code = subprocess.run(words, stdin=quiet, stdout=quiet, stderr=quiet, check=False).returncode
-    except OSError as error:
-        outcome.warnings.append(f"`{setting}` could not be started: {words[0]}: {error.strerror}.")
-    else:
-        if code:
-            outcome.warnings.append(f"`{setting}` exited with {code}. To see why, run: {shlex.join(words)}")
