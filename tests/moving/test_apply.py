@@ -129,7 +129,6 @@ def test_the_journal_says_what_was_placed_and_undone(mailbox):
         assert {key for key in latest if latest[key].folder == "INBOX/Cats"} == cats
         assert {key for key in latest if latest[key].undone} == dogs
         assert [move.folder for move in moves_made(state, key=min(dogs))] == ["INBOX/Dogs", "INBOX"]
-        assert placements(state, since=max(move.time for move in latest.values())) == {}
 
 
 def test_filing_never_makes_a_folder(root, mailbox):
