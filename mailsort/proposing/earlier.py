@@ -7,9 +7,10 @@ import numpy as np
 
 from mailsort.arrays import Mask
 from mailsort.mailbox.opening import Mailbox
+from mailsort.mailbox.roles import bin_of
 from mailsort.maildir.files import MailFile
 from mailsort.moving.plan import FILING, Plan
-from mailsort.proposing.proposal import BINNED, STAYS, Proposal, bin_of
+from mailsort.proposing.proposal import BINNED, STAYS, Proposal
 from mailsort.reading.message import Message
 from mailsort.store.placements import moves_made, placements
 from mailsort.store.reviews import Reviewed, add_review, reviewed

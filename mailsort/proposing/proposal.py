@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from mailsort.arrays import UNASSIGNED, Labels, Mask
-from mailsort.maildir.names import BIN
+from mailsort.mailbox.roles import bin_of
 from mailsort.maildir.tree import Tree
 from mailsort.moving.plan import Destination, Plan, PlannedMessage
 from mailsort.naming.descriptions import Description
@@ -77,8 +77,3 @@ class Proposal:
                 ]
                 destinations.append(Destination(name, moves))
         return Plan(survey.source, [destination for destination in destinations if destination.messages])
-
-
-def bin_of(tree: Tree, source: str) -> str:
-    """The bin of a folder. A bin is its own bin."""
-    return source if source.lower().endswith(BIN) else tree.destination(tree.child(source, BIN))

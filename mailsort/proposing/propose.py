@@ -12,6 +12,7 @@ from mailsort.errors import MailsortError
 from mailsort.features.corpus import build_corpus
 from mailsort.mailbox.loading import forget_deleted_mail, load_messages
 from mailsort.mailbox.opening import Mailbox
+from mailsort.mailbox.roles import bin_of
 from mailsort.mailbox.skipped import Skipped
 from mailsort.maildir.files import MailFile, list_mail
 from mailsort.maildir.names import BIN
@@ -22,7 +23,7 @@ from mailsort.proposing.earlier import recall
 from mailsort.proposing.existing import match_existing
 from mailsort.proposing.groups import find_groups
 from mailsort.proposing.methods import MIN_MESSAGES
-from mailsort.proposing.proposal import BINNED, STAYS, Folder, Proposal, bin_of
+from mailsort.proposing.proposal import BINNED, STAYS, Folder, Proposal
 from mailsort.proposing.settings import Settings
 from mailsort.proposing.survey import Survey, whole_threads
 from mailsort.reading.message import Message

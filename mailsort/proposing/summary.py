@@ -4,10 +4,11 @@ import msgspec
 import numpy as np
 
 from mailsort.arrays import Mask
+from mailsort.mailbox.roles import bin_of
 from mailsort.mailbox.skipped import Skipped
 from mailsort.maildir.tree import Tree
 from mailsort.proposing.groups import MIN_FOLDER
-from mailsort.proposing.proposal import BINNED, STAYS, Proposal, bin_of
+from mailsort.proposing.proposal import BINNED, STAYS, Proposal
 
 MOSTLY = 0.5
 _FRESH = "recent, unread and fitting no folder"

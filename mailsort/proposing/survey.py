@@ -44,9 +44,6 @@ class Survey:
     def unread(self) -> Mask:
         return np.array([file.unread for file in self.files], bool)
 
-    def whole_threads(self, chosen: Mask) -> Mask:
-        return whole_threads(self.threads, chosen)
-
 
 def whole_threads(threads: Labels, chosen: Mask) -> Mask:
     """Marks every message of the threads that have a chosen one."""

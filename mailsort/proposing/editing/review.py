@@ -6,13 +6,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from mailsort.mailbox.opening import Mailbox, remember_layout
-from mailsort.mailbox.roles import roles_around
+from mailsort.mailbox.roles import bin_of, roles_of
 from mailsort.moving.plan import Plan
 from mailsort.proposing.earlier import accept
 from mailsort.proposing.editing.drafts import discard_draft, restore_draft, save_draft
 from mailsort.proposing.editing.folders import EditError
 from mailsort.proposing.editing.messages import Index
-from mailsort.proposing.proposal import Folder, Proposal, bin_of
+from mailsort.proposing.proposal import Folder, Proposal
 from mailsort.proposing.propose import taken_names
 
 
@@ -30,7 +30,7 @@ class Review:
         self.mailbox, self.source = mailbox, proposal.survey.source
         self.taken = taken_names(mailbox, self.source)
         self.index = Index(proposal.survey)
-        self._existing = roles_around(mailbox.tree, self.source, mailbox.tree.paths()).ordinary
+        self._existing = roles_of(mailbox, self.source).ordinary
         self._done, self._undone = [Step(proposal, "")], list[Step]()
         self.proposal = proposal
         if draft := restore_draft(mailbox, proposal):
