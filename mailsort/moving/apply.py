@@ -13,10 +13,11 @@ from mailsort.moving.lookup import CLOCK_SLACK_SECONDS
 from mailsort.moving.outcome import Outcome
 from mailsort.moving.plan import FILING, Plan
 from mailsort.moving.preview import Preview, preview, route
-from mailsort.moving.runner import Runner, exclusive, record
+from mailsort.moving.runner import Runner, record
 from mailsort.progress import Progress, silently
 from mailsort.store import journal
 from mailsort.store.journal import Batch, Run
+from mailsort.store.locking import locked
 
 __all__ = ["Outcome", "Preview", "apply", "finish_pending", "preview", "wait_for_sync"]
 
@@ -37,7 +38,7 @@ def apply(mailbox: Mailbox, plan: Plan, progress: Progress = silently) -> Outcom
     outcome = Outcome(kind=plan.kind, skipped=staying)
     if not routes:
         return outcome
-    with exclusive(tree, progress), mailbox.state() as state:
+    with locked(tree.root, progress), mailbox.state() as state:
         for earlier in journal.pending_runs(state):
             if earlier.kind == FILING or (plan.kind != FILING and earlier.source == plan.source):
                 abandon(tree, state, earlier)
@@ -67,12 +68,12 @@ def finish_pending(
 
 
 def finish_run(mailbox: Mailbox, outcome: Outcome, progress: Progress = silently) -> Outcome:
-    """Carries out the journalled run that `outcome` names. Do not hold `exclusive`."""
+    """Carries out the journalled run that `outcome` names. Do not hold the Maildir's lock."""
     return sync_and_resume(mailbox, _resume(mailbox, outcome, progress), progress)
 
 
 def give_up(mailbox: Mailbox, state: Connection, run: Run, folder: str | None = None) -> None:
-    """Cancels the pending moves of a run, or those to `folder`. Hold `exclusive`."""
+    """Cancels the pending moves of a run, or those to `folder`. Hold the Maildir's lock."""
     abandon(mailbox.refreshed().tree, state, run, folder)
 
 
@@ -130,7 +131,7 @@ def conclude(mailbox: Mailbox, runner: Runner, outcome: Outcome) -> None:
 
 def _resume(mailbox: Mailbox, outcome: Outcome, progress: Progress) -> Outcome:
     tree = mailbox.refreshed().tree
-    with exclusive(tree, progress), mailbox.state() as state:
+    with locked(tree.root, progress), mailbox.state() as state:
         run = journal.find_run(state, outcome.run or 0)
         if run is None:
             raise MailsortError("Another mailsort has cancelled this plan.", "See `mailsort history`.")

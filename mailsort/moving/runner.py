@@ -1,11 +1,10 @@
 """Carries out the pending batches of a run. Every move that mailsort makes passes through here."""
 
 import errno
-import fcntl
 import os
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import cache, partial
 from sqlite3 import Connection
 from sqlite3 import Error as DatabaseError
@@ -28,8 +27,6 @@ from mailsort.store import journal
 from mailsort.store.journal import Batch, Run
 
 BATCH_SIZE = 5000
-_LOCK_SECONDS = 300
-_POLL_SECONDS = 0.05
 # mbsync locks one folder after another, so a single look can fall between two.
 _QUIET_SECONDS = 0.1
 _CAUSES = {
@@ -38,25 +35,6 @@ _CAUSES = {
     errno.EROFS: "the filesystem is read-only",
     errno.EACCES: "permission denied (a folder is read-only, or someone else's)",
 }
-
-
-@contextmanager
-def exclusive(tree: Tree, progress: Progress) -> Iterator[None]:
-    """Lets one mailsort at a time move mail. The lock is on the directory, so it leaves no file behind."""
-    descriptor = os.open(tree.root, os.O_RDONLY)
-    try:
-        deadline = time.monotonic() + _LOCK_SECONDS
-        while True:
-            with suppress(BlockingIOError):
-                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                break
-            if time.monotonic() > deadline:
-                raise MailsortError(f"Another mailsort is moving mail in {tree.root}.", "Try again later.")
-            progress("Waiting for another mailsort", 0, 0)
-            time.sleep(_POLL_SECONDS)
-        yield
-    finally:
-        os.close(descriptor)
 
 
 def record(state: Connection, run: Run, batch: Batch, keys: Sequence[str], files: Sequence[str]) -> None:
@@ -70,7 +48,7 @@ def record(state: Connection, run: Run, batch: Batch, keys: Sequence[str], files
 
 
 class Runner:
-    """One attempt at one run. Hold `exclusive` while using it."""
+    """One attempt at one run. Hold the Maildir's lock while using it."""
 
     def __init__(self, tree: Tree, state: Connection, run: Run, outcome: Outcome) -> None:
         self._tree, self._state, self._run, self._outcome = tree, state, run, outcome
@@ -157,7 +135,7 @@ class Runner:
         return syncer.obstacle(tree.path(source), path, target, listing=listing) if syncer else None
 
     def _is_syncing(self, syncer: Syncer, source: str, target: str) -> bool:
-        # A look takes in every folder's lock, which is too much for each of hundreds of small batches.
+        # Checking every folder's lock file is too slow to repeat for each of hundreds of small batches.
         if time.monotonic() < self._next_look.get(syncer.layout, 0):
             return False
         folders = [self._tree.path(source), self._tree.path(target)]
@@ -216,7 +194,7 @@ class Runner:
         return Mover(
             source,
             target,
-            # A flag keeps mail in sight, which is no reason to hold it back from where it was.
+            # Flagged mail is not sorted away, but an undo returns it.
             keep_flagged=self._run.kind != UNDO,
             served=self._tree.account(batch.source).served or has_dovecot_marks(source.folder),
             refusal=partial(syncer.refusal, target.folder) if syncer else None,
