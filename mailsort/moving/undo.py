@@ -9,7 +9,7 @@ import msgspec
 from mailsort.errors import MailsortError
 from mailsort.mailbox.opening import Mailbox
 from mailsort.maildir.tree import Tree
-from mailsort.moving.apply import abandon, carry_out, conclude, sync_and_resume
+from mailsort.moving.apply import finish_run, give_up
 from mailsort.moving.lookup import CLOCK_SLACK_SECONDS
 from mailsort.moving.outcome import Outcome
 from mailsort.moving.plan import UNDO
@@ -65,22 +65,19 @@ def undo(
     Messages that the user has moved or deleted since are skipped. What has to wait for a sync stays
     pending, as with `apply`.
     """
-    tree, outcome = mailbox.refreshed().tree, Outcome(kind=UNDO)
+    tree = mailbox.refreshed().tree
     with locked(tree.root, progress), mailbox.state() as state:
         chosen, folder = _choose(tree, state, run, folder)
         for pending in journal.pending_runs(state):
             if pending.undoes == chosen.id:
-                abandon(tree, state, pending)
+                give_up(mailbox, state, pending)
             elif pending.id == chosen.id and keys is None:
-                abandon(tree, state, pending, folder)
+                give_up(mailbox, state, pending, folder)
         if journal.find_run(state, chosen.id) is None:
-            return outcome
+            return Outcome(kind=UNDO)
         reverse = journal.begin_run(state, UNDO, chosen.source, chosen.id)
         _record_reverse(state, chosen, reverse, folder, keys)
-        state.commit()
-        runner = carry_out(tree, state, reverse, outcome, progress, resumed=False)
-    conclude(mailbox, runner, outcome)
-    return sync_and_resume(mailbox, outcome, progress)
+    return finish_run(mailbox, Outcome(reverse.id, UNDO), progress)
 
 
 def _choose(tree: Tree, state: Connection, number: int | None, typed: str | None) -> tuple[Run, str | None]:

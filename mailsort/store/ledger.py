@@ -95,8 +95,6 @@ class Ledger:
         query = "UPDATE messages SET standing = ? WHERE inbox = ? AND key = ?"
         self._state.executemany(query, ((standing, self._inbox, key) for key in keys))
 
-    restand = set_standing
-
     def rename(self, old: str, new: str) -> None:
         for column in ("folder", "former"):
             query = f"UPDATE messages SET {column} = ? WHERE inbox = ? AND {column} = ?"
