@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from textual.screen import Screen
 
 from mailsort.mailbox.opening import Mailbox
+from mailsort.tui import keys
 from mailsort.tui.base import BaseApp
 from mailsort.tui.flows import Flows
 from mailsort.tui.home.screen import HomeScreen
@@ -25,6 +26,7 @@ class MailsortApp(BaseApp):
         super().__init__()
         self._mailbox, self._proposal = mailbox, proposal
         self._folder = proposal.survey.source if proposal else folder
+        self.set_keymap(keys.checked(mailbox.config.keys))
         self.flows = Flows(self, mailbox, demo=demo)
 
     def get_default_screen(self) -> Screen[Any]:

@@ -6,18 +6,20 @@ import signal
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
-from typing import Any, ClassVar
+from typing import Any
 
+from textual import events
 from textual.app import App, SystemCommand
 from textual.await_complete import AwaitComplete
-from textual.binding import BindingType
+from textual.binding import Binding
 from textual.command import CommandPalette
 from textual.screen import Screen
 
 from mailsort import locations
-from mailsort.tui.page import Page
+from mailsort.tui import keys
 from mailsort.tui.themes import COLOURLESS, DARK, LIGHT
-from mailsort.tui.widgets import key
+from mailsort.tui.widgets.field import Field
+from mailsort.tui.widgets.page import Page
 
 
 class _Palette(CommandPalette):
@@ -30,7 +32,7 @@ class BaseApp(App[Any]):
     CSS_PATH = "app.tcss"
     TITLE = "mailsort"
     ALLOW_SELECT = False
-    BINDINGS: ClassVar[list[BindingType]] = [key("ctrl+c", "quit")]
+    BINDINGS = keys.APP
 
     def __init__(self) -> None:
         # Without it, NO_COLOR turns the terminal's own two colours into black on black.
@@ -50,6 +52,16 @@ class BaseApp(App[Any]):
     def on_mount(self) -> None:
         self.watch(self, "theme", self._remember_theme, init=False)
 
+    async def on_event(self, event: events.Event) -> None:
+        # Textual queues a letter for the field, where a later Enter would overtake it.
+        if isinstance(event, events.Key) and event.is_printable and isinstance(self.focused, Field):
+            self.focused.enter(event.character or "")
+        else:
+            await super().on_event(event)
+
+    def get_key_display(self, binding: Binding) -> str:
+        return super().get_key_display(binding).replace("⏎", "enter").replace("^", "ctrl+")
+
     def action_toggle_theme(self) -> None:
         if not self.no_color:
             self.theme = LIGHT.name if self.current_theme.dark else DARK.name
@@ -60,10 +72,10 @@ class BaseApp(App[Any]):
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         if isinstance(screen, Page):
-            for each in screen.commands():
-                if each.action != "app.command_palette":
+            for node, each, *_ in screen.commands():
+                if each.description and each.id != "commands":
                     yield SystemCommand(
-                        each.description, each.tooltip, partial(self.run_action, each.action, screen)
+                        each.description, each.tooltip, partial(self.run_action, each.action, node)
                     )
         yield SystemCommand("Theme", "Choose among all themes", self.action_change_theme)
 

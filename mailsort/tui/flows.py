@@ -16,10 +16,9 @@ from mailsort.moving.outcome import Outcome
 from mailsort.progress import Progress
 from mailsort.proposing.settings import Settings
 from mailsort.tui import moving
-from mailsort.tui.dialogs import Notice
-from mailsort.tui.job import Job, StoppedError, run_job
-from mailsort.tui.lines import short_path
-from mailsort.tui.tasks import reporting
+from mailsort.tui.widgets.dialogs import Notice, reporting
+from mailsort.tui.widgets.job import Job, StoppedError, run_job
+from mailsort.tui.widgets.text import short_path
 
 if TYPE_CHECKING:
     from mailsort.proposing.editing.review import Review
@@ -54,7 +53,7 @@ class Flows:
         self.start(lambda: self._review(folder, proposal))
 
     async def _review(self, folder: str, proposal: "Proposal | None") -> None:
-        job = Job(f"Proposing folders for {folder}", "Cancel", stages=7)
+        job = Job(f"Proposing folders for {folder}", stages=7)
         try:
             review = await run_job(self._app, job, lambda progress: self._prepare(folder, proposal, progress))
         except StoppedError:
@@ -96,7 +95,9 @@ class Flows:
             review.save()
             return [apply(review.mailbox, review.accept(only), progress)]
 
-        advice = ["The other folders are kept as a draft."] * (only is not None) + self._keep_filing()
+        advice = self._keep_filing()
+        if only is not None:
+            advice.insert(0, "The other folders are kept as a draft.")
         await moving.move(self._app, review.mailbox, "Moving mail", work, advice)
 
     def _keep_filing(self) -> list[str]:

@@ -14,8 +14,8 @@ from mailsort.moving.undo import preview_undo, undo
 from mailsort.progress import Progress
 from mailsort.reports.status import pending_plans
 from mailsort.reports.wording import describe_run, obstacle_lines, outcome_lines, undo_lines
-from mailsort.tui.dialogs import Notice, Question
-from mailsort.tui.job import Job, StoppedError, run_job
+from mailsort.tui.widgets.dialogs import Confirmation, Notice
+from mailsort.tui.widgets.job import Job, StoppedError, run_job
 
 _KEPT = "No mail is lost, and the plan is kept. On the home screen, f finishes it and u takes it back."
 
@@ -29,7 +29,7 @@ async def move(
 ) -> None:
     """Sees `work` through, and offers to take it back."""
     try:
-        outcomes = await run_job(app, Job(title, "Stop"), work)
+        outcomes = await run_job(app, Job(title), work)
         for outcome in outcomes:
             if outcome.waiting:
                 await _wait(app, mailbox, outcome)
@@ -51,12 +51,12 @@ async def finish(app: App[Any], mailbox: Mailbox) -> None:
 async def undo_run(app: App[Any], mailbox: Mailbox, run: int) -> None:
     expected = await asyncio.to_thread(preview_undo, mailbox, run)
     lines = [describe_run(expected.run), "", *undo_lines(expected)]
-    if await app.push_screen_wait(Question("Undo this run?", lines)):
+    if await app.push_screen_wait(Confirmation("Undo this run?", lines)):
         await move(app, mailbox, "Undoing", lambda progress: [undo(mailbox, run, progress)])
 
 
 async def undo_filing(app: App[Any], mailbox: Mailbox, run: int, key: str, lines: Sequence[str]) -> None:
-    if await app.push_screen_wait(Question("Put this message back?", lines)):
+    if await app.push_screen_wait(Confirmation("Put this message back?", lines)):
         await move(app, mailbox, "Undoing", lambda progress: [undo(mailbox, run, progress, keys=[key])])
 
 
@@ -64,7 +64,7 @@ async def _wait(app: App[Any], mailbox: Mailbox, outcome: Outcome) -> None:
     notes = [
         *outcome.warnings,
         *obstacle_lines(outcome.waiting),
-        "The mail will move as soon as that is done.",
+        "The mail will move as soon as that is done. Stopping keeps the plan.",
     ]
-    job = Job("Waiting for a sync", "Stop waiting, and keep the plan", notes)
+    job = Job("Waiting for a sync", notes)
     await run_job(app, job, lambda progress: wait_for_sync(mailbox, outcome, progress))

@@ -5,8 +5,8 @@ from mailsort.filing.sorting import Sorter
 from mailsort.filing.watcher_lock import as_only_watcher
 from mailsort.mailbox.opening import open_mailbox
 from mailsort.moving.apply import apply
-from mailsort.moving.runner import exclusive
 from mailsort.progress import silently
+from mailsort.store.locking import locked
 from mailsort.tui.app import MailsortApp
 from mailsort.tui.home.panels import branches
 from mailsort.tui.welcome import DEMO, WelcomeApp
@@ -113,7 +113,7 @@ async def test_stopping_before_any_move_claims_no_plan(mailbox, root, proposal):
     async with reviewing(mailbox, proposal) as user:
         await user.press("a")
         await user.sees("Staying in")
-        with exclusive(mailbox.tree, silently):
+        with locked(mailbox.tree.root, silently):
             await user.press("y")
             await user.sees("Waiting for another mailsort")
             await user.press("escape")

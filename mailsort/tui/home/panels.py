@@ -3,12 +3,14 @@
 import time
 from collections.abc import Collection, Sequence
 
+from textual.content import Content
+
 from mailsort.moving.runs import RunSummary
 from mailsort.reports.history import Filing
 from mailsort.reports.overview import FolderCount, Overview, time_of
 from mailsort.reports.wording import advice_lines, moment, obstacle_lines, run_result, run_title
 from mailsort.text import counted
-from mailsort.tui.lines import Line, Span, apart, fit, marked, wrapped
+from mailsort.tui.widgets.text import FAINT, MUTED, apart, fit, line, marked, paragraph
 
 _NUMBERS = 15
 
@@ -21,34 +23,35 @@ def branches(names: Sequence[str]) -> list[tuple[str, str]]:
     stems, found = {"": ""}, []
     for name, parent in parents.items():
         twig, stem = ("└ ", "  ") if last[parent] == name else ("├ ", "│ ")
-        stems[name] = stems[parent] + stem * bool(parent)
-        found.append((stems[parent] + twig * bool(parent), name.removeprefix(f"{parent}/")))
+        stems[name] = stems[parent] + stem if parent else ""
+        found.append((stems[parent] + twig if parent else "", name.removeprefix(f"{parent}/")))
     return found
 
 
-def folder_heading(width: int) -> Line:
-    return apart([Span("Folder", "muted")], [Span("mail  unread", "muted")], width)
+def folder_heading(width: int) -> Content:
+    return apart("Folder", "mail  unread", width).stylize(MUTED)
 
 
-def folder_line(overview: Overview, folder: FolderCount, branch: tuple[str, str], width: int) -> Line:
-    name = [Span(branch[0], "faint"), Span(branch[1], "strong" if folder.unread else "")]
-    marks = [Span(" ◆", "success")] * (folder.name in overview.status.destinations)
-    marks += [Span(" draft", "accent")] * (folder.name in overview.drafts)
+def folder_line(overview: Overview, folder: FolderCount, branch: tuple[str, str], width: int) -> Content:
+    name = line((branch[0], FAINT), (branch[1], "bold" if folder.unread else ""))
+    marks = line(
+        (" ◆", "$success") if folder.name in overview.status.destinations else "",
+        (" draft", "$accent") if folder.name in overview.drafts else "",
+    )
     total = "?" if folder.total is None else f"{folder.total:,}"
     unread = f"{folder.unread:,}" if folder.unread else ""
-    return [*marked(name, marks, width - _NUMBERS), Span(f"{total:>7}"), Span(f"{unread:>8}", "primary")]
+    return line(marked(name, marks, width - _NUMBERS), f"{total:>7}", (f"{unread:>8}", "$primary"))
 
 
-def event_line(event: RunSummary | Filing, width: int) -> Line:
-    when = Span(f"{_short_time(time_of(event)):<7}", "muted")
+def event_line(event: RunSummary | Filing, width: int) -> Content:
+    when = (f"{_short_time(time_of(event)):<7}", MUTED)
     if isinstance(event, Filing):
-        subject = Span(event.subject or "(no subject)", "strong" if event.unread else "")
-        place = [Span(f"→ {fit(event.folder.rpartition('/')[2], min(width // 4, 24))}", "success")]
-        reason = Span(f"  {event.reason}", "muted")
-        return apart([when, subject, reason], place, width)
+        subject = (event.subject or "(no subject)", "bold" if event.unread else "")
+        place = fit((f"→ {event.folder.rpartition('/')[2]}", "$success"), min(width // 4, 24) + 2)
+        return apart(line(when, subject, (f"  {event.reason}", MUTED)), place, width)
     title = run_title(event)
-    result = Span(f"  {run_result(event, brief=True)}", "accent" if event.pending else "muted")
-    return [when, Span(title[0].upper() + title[1:], "" if event.can_undo else "muted"), result]
+    result = (f"  {run_result(event, brief=True)}", "$accent" if event.pending else MUTED)
+    return line(when, (title[0].upper() + title[1:], "" if event.can_undo else MUTED), result)
 
 
 def event_story(event: RunSummary | Filing) -> list[str]:
@@ -65,45 +68,52 @@ def event_story(event: RunSummary | Filing) -> list[str]:
     return [f"{moment(event.started)}, {run_title(event)}: {run_result(event)}", "", *moved]
 
 
-def status_lines(overview: Overview, width: int) -> list[Line]:
+def status_lines(overview: Overview, width: int, height: int) -> list[Content]:
     """What needs the user comes first."""
     notes: list[tuple[str, str]] = []
     for plan in overview.status.pending:
         waits = " ".join(obstacle_lines(plan.waiting[:1]))
-        notes.append(("accent", f"{counted(plan.run.pending, 'move')} pending: f finishes the plan. {waits}"))
+        notes.append(
+            ("$accent", f"{counted(plan.run.pending, 'move')} pending: f finishes the plan. {waits}")
+        )
     for name, saved in overview.drafts.items():
         notes.append(
-            ("accent", f"Your draft for {name} from {moment(saved)} is kept. Enter on {name} resumes it.")
+            ("$accent", f"Your draft for {name} from {moment(saved)} is kept. Enter on {name} resumes it.")
         )
     notes += [
-        ("accent", f"{each.text} Enter on {each.folder} proposes a folder.")
+        ("$accent", f"{each.text} Enter on {each.folder} proposes a folder.")
         for each in overview.status.suggestions
     ]
     notes.append(_filing_note(overview))
     notes += [
-        ("error", "\n".join(advice_lines(each.text, each.advice, each.lines)))
+        ("$error", "\n".join(advice_lines(each.text, each.advice, each.lines)))
         for each in overview.status.problems
     ]
     return [
-        [Span("  " if number else "● ", role), Span(part)]
-        for role, text in notes
-        for number, part in enumerate(part for line in text.split("\n") for part in wrapped(line, width - 2))
+        line(("  " if number else "● ", style), part)
+        for style, text in notes
+        for number, part in enumerate(
+            part for each in text.split("\n") for part in paragraph(each, width - 2)
+        )
     ]
 
 
 def _filing_note(overview: Overview) -> tuple[str, str]:
     watcher, folders = overview.status.watcher, counted(len(overview.status.destinations), "folder")
     if watcher and watcher.dry_run:
-        return "accent", f"The watcher has run since {moment(watcher.since)}, as a dry run: it moves nothing."
+        return (
+            "$accent",
+            f"The watcher has run since {moment(watcher.since)}, as a dry run: it moves nothing.",
+        )
     if watcher:
         return (
-            "success",
+            "$success",
             f"The watcher has run since {moment(watcher.since)}, filing new mail into {folders}.",
         )
     if overview.status.destinations:
-        return "faint", f"The watcher is not running. `mailsort watch` files new mail into {folders}."
+        return FAINT, f"The watcher is not running. `mailsort watch` files new mail into {folders}."
     return (
-        "faint",
+        FAINT,
         "New mail is not being filed. Accept a proposal, or run `mailsort learn` to use your folders.",
     )
 

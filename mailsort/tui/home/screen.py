@@ -4,38 +4,31 @@ import asyncio
 from functools import partial
 from typing import ClassVar
 
+from textual import work
 from textual.app import ComposeResult
-from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical
 
-from mailsort.errors import FAILURES, explained
+from mailsort.errors import FAILURES, MailsortError, explained
 from mailsort.mailbox.opening import Mailbox
 from mailsort.moving.runs import RunSummary
 from mailsort.reports.history import Filing
 from mailsort.reports.overview import Overview, OverviewPoller
 from mailsort.text import counted
-from mailsort.tui import moving
-from mailsort.tui.dialogs import Notice
+from mailsort.tui import keys, moving
 from mailsort.tui.flows import Flows
-from mailsort.tui.hints import Hint
 from mailsort.tui.home import panels
-from mailsort.tui.lines import Span, paragraph
-from mailsort.tui.page import Page
-from mailsort.tui.tasks import task
-from mailsort.tui.widgets import Canvas, Rows, Sheet, key, set_titles
+from mailsort.tui.widgets.canvas import Canvas, set_titles
+from mailsort.tui.widgets.dialogs import Notice
+from mailsort.tui.widgets.page import Page
+from mailsort.tui.widgets.rows import Rows
+from mailsort.tui.widgets.text import MUTED, line, paragraph
 
 _POLL_SECONDS = 1
 
 
 class HomeScreen(Page[None]):
     AUTO_FOCUS = "#tree"
-    BINDINGS: ClassVar[list[BindingType]] = [
-        key("enter", "open", "Open", "Propose subfolders for a folder, or show a run or filing in full"),
-        key("u", "undo", "Undo", "Take back the selected run or filing, after asking"),
-        key("f", "finish", "Finish the plan", "Go on with a plan that was stopped or waits for a sync"),
-        key("left,h", "app.focus('tree')"),
-        key("right,l", "app.focus('activity')"),
-    ]
+    BINDINGS = keys.HOME
     LEGEND: ClassVar[dict[str, str]] = {
         "◆": "New mail may be filed here",
         "draft": "You have edited a proposal for this folder, and not yet accepted it",
@@ -43,9 +36,9 @@ class HomeScreen(Page[None]):
 
     def __init__(self, mailbox: Mailbox, flows: Flows) -> None:
         super().__init__()
-        self._mailbox, self._flows, self._lookout = mailbox, flows, OverviewPoller(mailbox)
+        self._mailbox, self._flows, self._poller = mailbox, flows, OverviewPoller(mailbox)
         self._tree, self._activity = Rows("tree", self._guide), Rows("activity", self._guide)
-        self._status, self._story = Sheet(id="status"), Canvas(id="story")
+        self._status, self._story = Canvas("status"), Canvas("story")
         self.overview: Overview | None = None
 
     def compose(self) -> ComposeResult:
@@ -54,7 +47,7 @@ class HomeScreen(Page[None]):
             yield self._tree
             with Vertical():
                 yield from (self._status, self._activity, self._story)
-        yield from (self.news, self.hints)
+        yield from (self.news, self.footer)
 
     def on_mount(self) -> None:
         for widget, title in (
@@ -64,8 +57,8 @@ class HomeScreen(Page[None]):
         ):
             set_titles(widget, title)
         set_titles(self._story, "Details")
-        self._tree.show(0, lambda *_: [], empty="Counting…")
-        self._show_heading([])
+        self._tree.show(0, lambda *_: line(), empty="Counting…")
+        self.set_heading((self._flows.place, MUTED), "")
         self._guide()
 
     def on_screen_resume(self) -> None:
@@ -92,13 +85,13 @@ class HomeScreen(Page[None]):
         if event and _can_undo(event):
             self._undo(event)
         else:
-            self.say("There is nothing to undo here.", "error")
+            self.say("There is nothing to undo here.", "$error")
 
     def action_finish(self) -> None:
-        if self.overview and self.overview.status.pending:
-            self._flows.start(lambda: moving.finish(self.app, self._mailbox))
-        else:
-            self.say("No plan is pending.", "error")
+        self._flows.start(lambda: moving.finish(self.app, self._mailbox))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "finish" or bool(self.overview and self.overview.status.pending)
 
     def _undo(self, event: RunSummary | Filing) -> None:
         if isinstance(event, Filing):
@@ -117,19 +110,21 @@ class HomeScreen(Page[None]):
             else None
         )
 
-    @task
+    @work(exclusive=True)
     async def _watch(self) -> None:
         while self.is_active:
             try:
-                overview = await asyncio.to_thread(self._lookout.look)
+                overview = await asyncio.to_thread(self._poller.look)
             except FAILURES as error:
-                failure = explained(error)
-                self.overview = None
-                self._status.write(partial(paragraph, f"{failure.message} {failure.advice}", role="error"))
+                self._show_failure(explained(error))
             else:
                 if overview != self.overview:
                     self._show(overview)
             await asyncio.sleep(_POLL_SECONDS)
+
+    def _show_failure(self, failure: MailsortError) -> None:
+        self.overview = None
+        self._status.paint(lambda width, _: paragraph(f"{failure.message} {failure.advice}", width, "$error"))
 
     def _show(self, overview: Overview) -> None:
         # The cursors keep to their folder and event when others come or go.
@@ -152,34 +147,27 @@ class HomeScreen(Page[None]):
             overview.activity.index(event) if event and following else None,
             empty="Nothing has been moved yet.",
         )
-        self._status.write(partial(panels.status_lines, overview))
+        self._status.paint(partial(panels.status_lines, overview))
         total, unread = (
             sum(getattr(each, name) or 0 for each in overview.folders) for name in ("total", "unread")
         )
-        self._show_heading(
-            [Span(counted(total, "message")), Span(f"  {unread:,} unread" * bool(unread), "primary")]
-        )
+        facts = line(counted(total, "message"), (f"  {unread:,} unread" if unread else "", "$primary"))
+        self.set_heading((self._flows.place, MUTED), facts)
+        self.refresh_bindings()
         self._guide()
-
-    def _show_heading(self, facts: list[Span]) -> None:
-        self.set_heading([Span(self._flows.place, "muted")], facts)
 
     def _guide(self) -> None:
         overview, on_tree = self.overview, not self._activity.has_focus
-        hints = [Hint("enter", "Propose folders" if on_tree else "Details", "open")]
-        hints += [Hint("f", "Finish the plan", "finish")] * bool(overview and overview.status.pending)
-        hints += [Hint("u", "Undo", "undo")] * bool(overview and any(map(_can_undo, overview.activity)))
-        self.set_hints([*hints, Hint("tab", "Activity" if on_tree else "Folders", "app.focus_next")])
         story = panels.event_story(self._event) if self._event else []
-        self._story.paint(lambda width, _: [line for text in story for line in paragraph(text, width)])
+        self._story.paint(lambda width, _: [part for text in story for part in paragraph(text, width)])
         self._story.set_class(not story, "-empty")
         if overview and on_tree and overview.folders:
             name = overview.folders[self._tree.cursor].name
             what = "resumes your draft" if name in overview.drafts else "proposes subfolders"
-            self.say(f"Enter {what} for {name}. Nothing moves until you accept.", "muted")
+            self.say(f"Enter {what} for {name}. Nothing moves until you accept.", MUTED)
         elif overview:
             event = self._event
-            self.say(event.reason if isinstance(event, Filing) else "", "muted")
+            self.say(event.reason if isinstance(event, Filing) else "", MUTED)
 
 
 def _can_undo(event: RunSummary | Filing) -> bool:

@@ -1,88 +1,99 @@
 """What a folder is about: names, terms, senders and dates."""
 
+import asyncio
 import time
+from functools import partial
 
-from mailsort.arrays import Labels
+import numpy as np
+from textual import work
+from textual.cache import LRUCache
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+from textual.widgets import Sparkline
+
 from mailsort.naming.descriptions import Description
 from mailsort.proposing.editing.insight import timeline
 from mailsort.proposing.proposal import BINNED, Proposal
-from mailsort.tui.charts import bar, columns
-from mailsort.tui.lines import Line, Span, apart, beside, fit, paragraph
+from mailsort.tui.review.editor import name_of
+from mailsort.tui.widgets.canvas import Canvas, set_titles
+from mailsort.tui.widgets.text import KEY, MUTED, apart, bar, beside, fit, line, paragraph
 
-_THREE_COLUMNS = 70
+_SETTLE_SECONDS = 0.06
+"""A description waits this long, so that a key that is held down does not queue them up."""
+_PERIODS = 48
 
 
-def about_lines(
+class About(Vertical):
+    def __init__(self) -> None:
+        self._facts, self._dates, self._first, self._last = Canvas("facts"), Sparkline(), Canvas(), Canvas()
+        super().__init__(
+            self._facts, Horizontal(self._first, self._dates, self._last, id="dates"), id="about"
+        )
+        self._known: LRUCache[bytes, Description] = LRUCache(64)
+        self._shown: Description | None = None
+
+    def show(self, proposal: Proposal, label: int, *, same_folder: bool) -> None:
+        # After a small edit, the description from before it stands in until the new one is ready.
+        self._shown = self._known.get(_members(proposal, label)) or (self._shown if same_folder else None)
+        self._facts.paint(partial(_facts, proposal, label, self._shown))
+        set_titles(self, name_of(proposal, label))
+        first, last, self._dates.data = timeline(proposal.survey, proposal.rows(label), _PERIODS)
+        self._first.paint(lambda *_: [line((time.strftime("%b %Y", time.localtime(first)), MUTED))])
+        self._last.paint(lambda *_: [line((time.strftime(" %b %Y", time.localtime(last)), MUTED))])
+        self._describe(proposal, label)
+
+    async def description(self, proposal: Proposal, label: int) -> Description:
+        if (members := _members(proposal, label)) not in self._known:
+            self._known[members] = await asyncio.to_thread(proposal.describe, label)
+        return self._known[members]
+
+    @work(exclusive=True, description="describe")
+    async def _describe(self, proposal: Proposal, label: int) -> None:
+        await asyncio.sleep(_SETTLE_SECONDS)
+        if (about := await self.description(proposal, label)) is not self._shown:
+            self._shown = about
+            self._facts.paint(partial(_facts, proposal, label, about))
+
+
+def _members(proposal: Proposal, label: int) -> bytes:
+    return np.packbits(proposal.labels == label).tobytes()
+
+
+def _facts(
     proposal: Proposal, label: int, about: Description | None, width: int, height: int
-) -> list[Line]:
-    """`about` is None while it is being worked out."""
-    rows, about = proposal.rows(label), about or Description([], [], [], [])
-    top = _introduction(proposal, label, about, width)
-    if not len(rows):
-        return [*top, [], [Span("No mail goes here at the moment.", "muted")]]
-    top += [[]] * (height > 9)
-    room = height - len(top)
-    if width >= _THREE_COLUMNS:
-        each = (width - 6) // 3
-        dates = [[Span("Dates", "muted")], *_dates(proposal, rows, each, min(room - 2, 5))]
-        return top + beside([_terms(about, each), _senders(about, each), dates], each, 3)
-    each = (width - 2) // 2
-    table = beside([_terms(about, each), _senders(about, each)], each, 2)[: room - 1]
-    first, last = _span(proposal, rows)
-    sparkline = _dates(proposal, rows, width - len(first + last) - 2, 1)[0]
-    dates_line = [Span(f"{first} ", "muted"), *sparkline, Span(f" {last}", "muted")]
-    return [*top, *table, *[[]] * (room - 1 - len(table)), dates_line]
+) -> list[Content]:
+    about = about or Description([], [], [], [])
+    top, each = _introduction(proposal, label, about, width), (width - 2) // 2
+    if not len(proposal.rows(label)):
+        return [*top, line(), line(("No mail goes here at the moment.", MUTED))]
+    senders = [apart(name, (f"{count:,}", MUTED), each) for name, count in about.senders]
+    return top + beside([_terms(about, each), [line(("Senders", MUTED)), *senders]], each)
 
 
-def _introduction(proposal: Proposal, label: int, about: Description, width: int) -> list[Line]:
+def _introduction(proposal: Proposal, label: int, about: Description, width: int) -> list[Content]:
     if label == BINNED:
         fate = "stays where it is" if proposal.keep_misc else "gets a folder of its own"
         return paragraph(
-            f"Mail that fits no folder, or none surely. It {fate}; x changes that.", width, "muted"
+            f"Mail that fits no folder, or none surely. It {fate}; x changes that.", width, MUTED
         )
     if label < 0:
-        return paragraph("Flagged, rejected, or recent and unread with no folder to go to.", width, "muted")
+        return paragraph("Flagged, rejected, or recent and unread with no folder to go to.", width, MUTED)
     if proposal.folders[label].exists:
-        return paragraph("This folder exists already, and gains this mail.", width, "success")
-    line = [Span("Names  ", "muted")] * (width >= _THREE_COLUMNS)
-    lines = [line]
+        return paragraph("This folder exists already, and gains this mail.", width, "$success")
+    lines = [line()]
     for number, name in enumerate(about.names, 1):
-        action = f"suggestion({number})"
-        if sum(len(span.text) for span in lines[-1]) + len(name) + 2 > width and lines[-1] and len(lines) < 2:
-            lines.append([])
-        chosen = name == proposal.folders[label].name
-        lines[-1] += [
-            Span(f"{number} ", "key", action),
-            Span(name, "strong" if chosen else "", action),
-            Span("  "),
-        ]
-    return lines
+        offer = line((f"{number} ", KEY), (name, "bold" if name == proposal.folders[label].name else ""))
+        if lines[-1] and (lines[-1] + offer).cell_length > width and len(lines) < 2:
+            lines.append(line())
+        lines[-1] += offer.stylize(f"@click=screen.suggestion({number})") + "  "
+    return [each.rstrip() for each in lines]
 
 
-def _terms(about: Description, width: int) -> list[Line]:
-    roomy = width >= 26
-    lines = [apart([Span("Terms", "muted")], [Span("bits" * roomy, "muted")], width)]
-    words = min(14, width * 3 // 5)
+def _terms(about: Description, width: int) -> list[Content]:
+    roomy, words = width >= 26, min(14, width * 3 // 5)
+    lines = [apart("Terms", "bits" if roomy else "", width).stylize(MUTED)]
     for word, bits in about.terms:
-        score = f" {bits:.3f}" * roomy
+        score = f" {bits:.3f}" if roomy else ""
         drawn = bar(bits, about.terms[0].bits, width - words - 1 - len(score))
-        lines.append([Span(f"{fit(word, words)} "), Span(drawn, "secondary"), Span(score, "muted")])
+        lines.append(line(fit(word, words), " ", (drawn, "$secondary"), (score, MUTED)))
     return lines
-
-
-def _senders(about: Description, width: int) -> list[Line]:
-    lines = [apart([Span(name)], [Span(f"{count:,}", "muted")], width) for name, count in about.senders]
-    return [[Span("Senders", "muted")], *lines]
-
-
-def _dates(proposal: Proposal, rows: Labels, width: int, height: int) -> list[Line]:
-    counts = timeline(proposal.survey, rows, max(width, 1)).counts
-    *upper, base = columns(counts, max(counts), max(height, 1))
-    floor = [Span("▁", "faint") if mark == " " else Span(mark, "primary") for mark in base]
-    first, last = ([Span(month, "muted")] for month in _span(proposal, rows))
-    return [*([Span(row, "primary")] for row in upper), floor, apart(first, last, width)]
-
-
-def _span(proposal: Proposal, rows: Labels) -> tuple[str, str]:
-    first, last, _ = timeline(proposal.survey, rows[:1], 1)
-    return time.strftime("%b %Y", time.localtime(first)), time.strftime("%b %Y", time.localtime(last))

@@ -1,22 +1,24 @@
 """The dialog that shows what accepting would do, for all folders or for chosen ones."""
 
 import asyncio
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
+from textual import work
 from textual.app import ComposeResult
-from textual.binding import BindingType
+from textual.content import Content
 
+from mailsort.mailbox.roles import bin_of
 from mailsort.moving.preview import FolderPreview, Preview, preview
 from mailsort.proposing.editing.review import Review
-from mailsort.proposing.proposal import BINNED, bin_of
+from mailsort.proposing.proposal import BINNED
 from mailsort.proposing.summary import staying
 from mailsort.reports.wording import preview_lines
 from mailsort.text import counted
-from mailsort.tui.dialogs import YES_OR_NO, Buttons, Dialog, Text
-from mailsort.tui.hints import Hint
-from mailsort.tui.lines import Line, Span, fit, short_path, wrapped
-from mailsort.tui.tasks import task
-from mailsort.tui.widgets import Rows, key, set_titles
+from mailsort.tui import keys
+from mailsort.tui.widgets.canvas import set_titles
+from mailsort.tui.widgets.dialogs import Buttons, Dialog, Text, reporting
+from mailsort.tui.widgets.rows import Rows
+from mailsort.tui.widgets.text import MUTED, fit, line, paragraph, short_path
 
 _WIDTH = 110
 """As in the stylesheet."""
@@ -27,22 +29,13 @@ class Accepted(NamedTuple):
     """The chosen labels, or None for everything."""
 
 
-class AcceptDialog(Dialog[Accepted | None]):
+class AcceptDialog(Dialog[Accepted]):
     FRAME = 8
     AUTO_FOCUS = "#no"
-    BINDINGS: ClassVar[list[BindingType]] = [
-        *YES_OR_NO,
-        key("down,j", "step(1)"),
-        key("up,k", "step(-1)"),
-        key("space", "tick"),
-        key("a", "tick_all"),
-        key("pagedown,ctrl+d", "scroll(5)"),
-        key("pageup,ctrl+u", "scroll(-5)"),
-    ]
+    BINDINGS = keys.ACCEPT
 
     def __init__(self, review: Review, only: set[int] | None) -> None:
-        hints = [Hint("space", "Tick or untick", "tick"), Hint("a", "All or none", "tick_all")]
-        super().__init__("Checking…", hints)
+        super().__init__("Checking…")
         self._review, self._only = review, only
         self._rows, self._notes = Rows("destinations", menu=True), Text()
         self._folders: dict[int, FolderPreview] | None = None
@@ -62,9 +55,9 @@ class AcceptDialog(Dialog[Accepted | None]):
         folders = (
             len(self._review.proposal.folders) + 1 if self._folders is None else max(len(self._folders), 1)
         )
-        needed = sum(len(wrapped(line, width)) for line in self._notes.lines)
+        needed = sum(len(paragraph(note, width)) for note in self._notes.lines)
         notes = min(needed, max(room - min(folders, 4), 1))
-        self.box.border_subtitle = "pgdn scrolls the notes" * (notes < needed)
+        self.box.border_subtitle = "pgdn scrolls the notes" if notes < needed else ""
         self._notes.styles.max_height, self._rows.styles.height = notes, min(folders, room - notes)
 
     def on_rows_chosen(self) -> None:
@@ -85,9 +78,6 @@ class AcceptDialog(Dialog[Accepted | None]):
         if self.ready and (self._only is None or self._ticked):
             self.answer(Accepted(self._only))
 
-    def action_no(self) -> None:
-        self.answer(None)
-
     @property
     def _ticked(self) -> set[int]:
         return {label for label in self._folders or () if self._only is None or label in self._only}
@@ -98,8 +88,12 @@ class AcceptDialog(Dialog[Accepted | None]):
         set_titles(self.box, "Checking…")
         self._check()
 
-    @task
+    @work(exclusive=True)
     async def _check(self) -> None:
+        with reporting(self.app):
+            await self._show_preview()
+
+    async def _show_preview(self) -> None:
         expected = None
         if self._folders is None:
             expected = await asyncio.to_thread(self._preview, None)
@@ -140,15 +134,15 @@ class AcceptDialog(Dialog[Accepted | None]):
             lines.append(f"{counted(len(unreadable), 'file')} cannot be read, and will stay in place.")
         return lines
 
-    def _paint(self, index: int, width: int) -> Line:
+    def _paint(self, index: int, width: int) -> Content:
         folders = self._folders or {}
         label, folder = list(folders.items())[index]
-        ticked, role = ("[x]", "") if label in self._ticked else ("[ ]", "muted")
+        ticked, style = ("[x]", "") if label in self._ticked else ("[ ]", MUTED)
         names = min(max(len(each.name) for each in folders.values()), width // 2)
         room, path = width - names - 23, short_path(folder.path) if folder.path else ""
-        return [
-            Span(ticked, role or "primary"),
-            Span(f"{folder.count:>8,}  {fit(folder.name, names)}  ", role),
-            Span("new     " if folder.new else "exists  ", role or ("primary" if folder.new else "success")),
-            Span(path if len(path) <= room else f"…{path[1 - room :]}", "muted"),
-        ]
+        return line(
+            (ticked, style or "$primary"),
+            line(f"{folder.count:>8,}  ", fit(folder.name, names)).stylize(style),
+            ("  new     ", style or "$primary") if folder.new else ("  exists  ", style or "$success"),
+            (path if len(path) <= room else f"…{path[1 - room :]}", MUTED),
+        )

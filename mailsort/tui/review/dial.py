@@ -1,33 +1,29 @@
 """The strictness control: a plot of how the bin grows as more certainty is asked for."""
 
-from bisect import bisect_left
-from itertools import pairwise
+from textual import events
+from textual.containers import Vertical
+from textual.widgets import Sparkline
 
 from mailsort.proposing.editing.controls import STEPS, bin_sizes, strictness
-from mailsort.proposing.proposal import BINNED, Proposal
-from mailsort.tui.charts import columns
-from mailsort.tui.lines import Line, Span, apart
+from mailsort.proposing.proposal import Proposal
+from mailsort.tui.widgets.canvas import Canvas, set_titles
+from mailsort.tui.widgets.text import FAINT, line
 
 
-def dial_lines(proposal: Proposal, width: int, height: int) -> list[Line]:
-    if width < 1:
-        return []
-    sizes, now = bin_sizes(proposal), round(strictness(proposal))
-    steps = [cell * (STEPS + 1) // width for cell in range(width)]
-    legend = height > 4
-    plot = columns([sizes[step] for step in steps], sizes[-1], height - 1 - legend)
-    knob = max(cell for cell, step in enumerate(steps) if step <= now)
-    axis = "─" * knob + "●" + "─" * (width - knob - 1)
-    edges = [bisect_left(steps, step) for step in range(STEPS + 2)]
-    lines = [
-        [
-            Span(row[start:end], "accent" if step <= now else "faint", f"strictness({step})")
-            for step, (start, end) in enumerate(pairwise(edges))
-        ]
-        for row in (*plot, axis)
-    ]
-    if legend:
-        binned = [Span(f"{len(proposal.rows(BINNED)):,} in the bin", "accent")]
-        top = apart(binned, [Span(f"{sizes[-1]:,} at 100%", "muted")], width)
-        return [top, *lines]
-    return lines
+class Dial(Vertical):
+    def __init__(self) -> None:
+        self._plot, self._axis = Sparkline(), Canvas("axis")
+        super().__init__(self._plot, self._axis, id="dial")
+
+    def show(self, proposal: Proposal) -> None:
+        self._plot.data, share = bin_sizes(proposal), (strictness(proposal) + 0.5) / (STEPS + 1)
+        self._axis.paint(
+            lambda width, _: [
+                line(("─" * int(share * width) + "●", "$accent"), ("─" * width, FAINT)).truncate(width)
+            ]
+        )
+        set_titles(self, f"Strictness {min(proposal.threshold, 1):.0%}", "[ less  more ]")
+
+    async def on_click(self, event: events.Click) -> None:
+        step = (event.screen_x - self.content_region.x) * (STEPS + 1) // max(self.size.width, 1)
+        await self.run_action(f"screen.strictness({step})")

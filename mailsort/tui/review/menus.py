@@ -9,11 +9,8 @@ from mailsort.proposing.editing.folders import naming_problem
 from mailsort.proposing.editing.review import Review
 from mailsort.proposing.proposal import BINNED, STAYS, Folder
 from mailsort.text import counted
-from mailsort.tui.picker import Choice, Menu, matching
-from mailsort.tui.review.folder_list import name_of
-
-Target = int | Folder
-"""A label, or a folder that the proposal does not have yet."""
+from mailsort.tui.review.editor import Target, name_of
+from mailsort.tui.widgets.picker import Choice, Menu, matching
 
 
 def name_menu(review: Review, label: int, about: Description, typed: str) -> Menu[str]:

@@ -1,125 +1,168 @@
-"""The review screen: each key that edits asks what it must, and calls one function of the core."""
+"""The review screen: keeps its panes in step, and has the keys that concern the whole proposal."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import Any, ClassVar
+from typing import ClassVar
 
-import numpy as np
-from textual.binding import BindingType
+from textual import work
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
 
-from mailsort.arrays import Labels
 from mailsort.mailbox.opening import LayoutUnknownError
-from mailsort.proposing.editing import controls, folders, insight, messages
-from mailsort.proposing.editing.folders import EditError
-from mailsort.proposing.proposal import BINNED, STAYS, Folder, Proposal
-from mailsort.text import counted
-from mailsort.tui.picker import Choice, Menu, Picker, matching
-from mailsort.tui.review import keys, menus
+from mailsort.proposing.editing import controls
+from mailsort.proposing.editing.insight import Order, body_of
+from mailsort.proposing.editing.review import Review
+from mailsort.tui import keys
+from mailsort.tui.review.about import About
 from mailsort.tui.review.accept import AcceptDialog, Accepted
-from mailsort.tui.review.browsing import ReviewBrowser
-from mailsort.tui.review.folder_list import name_of
-from mailsort.tui.review.menus import Target
-from mailsort.tui.review.news import News, regrouping_news, strictness_news
-from mailsort.tui.tasks import reporting, task
+from mailsort.tui.review.dial import Dial
+from mailsort.tui.review.editor import Editor, News, strictness_news
+from mailsort.tui.review.folders import FolderPane
+from mailsort.tui.review.messages import MessagePane
+from mailsort.tui.review.preview import MessagePreview, message_lines
+from mailsort.tui.widgets.dialogs import Reader, reporting
+from mailsort.tui.widgets.field import Field
+from mailsort.tui.widgets.page import TALL, WIDE, Page
+from mailsort.tui.widgets.picker import Choice, Menu, Picker, matching
+from mailsort.tui.widgets.text import MUTED, line
 
 _SAVE_SECONDS = 1.5
 
 
-class ReviewScreen(ReviewBrowser):
-    BINDINGS: ClassVar[list[BindingType]] = keys.BINDINGS
-    LEGEND = keys.LEGEND
+class ReviewScreen(Page[Accepted | None]):
+    BINDINGS = keys.REVIEW
+    LEGEND: ClassVar[dict[str, str]] = {
+        "coh.": "Cohesion: how alike a folder's messages are. A low figure suggests a split",
+        "bits": "How much a term tells about being in the folder (mutual information)",
+        "strictness": "The certainty that a message needs to be filed. The plot shows the bin at each step",
+        "votes": "The folder that each member of the ensemble chose",
+        "+12": "A folder that exists already gains this mail",
+        "*": "Edited or placed by you",
+        "●  !": "Unread, and flagged. Flagged mail never moves",
+    }
+
+    def __init__(self, review: Review) -> None:
+        super().__init__()
+        self.review, self._editor = review, Editor(review, self._edited, partial(self.say, style="$error"))
+        self._about, self._dial, self._preview = About(), Dial(), MessagePreview("preview")
+        self._folders = FolderPane(self._editor, self._about.description, self._folder_changed)
+        self._messages = MessagePane(self._editor, self._message_changed)
+        self._search = Field("Search subjects, senders and lists", "search")
+        self._side = Vertical(self._folders, self._dial, id="side")
+
+    def compose(self) -> ComposeResult:
+        panes = Horizontal(self._side, Vertical(self._about, self._messages, self._preview))
+        yield from (self.heading, panes, self.news, self._search, self.footer)
 
     def on_mount(self) -> None:
-        self.set_focus(self.folders)
-        self.show_proposal()
+        self.set_focus(self._folders)
+        self._show()
         if self.review.edited:
-            self.say("Resumed your draft. u sets it aside and starts afresh.", "accent")
+            self.say("Resumed your draft. u sets it aside and starts afresh.", "$accent")
         elif self.review.can_redo:
-            self.say("You also have a draft: U resumes it. An edit here takes its place.", "accent")
-        elif not self.proposal.folders:
-            self.say("This mail forms no clear groups. / and then m make a folder from a search.", "accent")
+            self.say("You also have a draft: U resumes it. An edit here takes its place.", "$accent")
+        elif not self.review.proposal.folders:
+            self.say("This mail forms no clear groups. / and then m make a folder from a search.", "$accent")
         else:
-            self.say("This is a proposal. Nothing moves until you accept it.", "muted")
+            self.say("This is a proposal. Nothing moves until you accept it.", MUTED)
 
-    async def action_rename(self) -> None:
-        if self._is_new_folder():
-            label, name = self.label, name_of(self.proposal, self.label)
-            menu = partial(menus.name_menu, self.review, label, await self.description())
-            await self._ask(Picker(f"Rename {name}", "Type a name, or choose one", menu), self._rename)
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """While the user types a search, its field has every key but these."""
+        return self.focused is not self._search or action in ("back", "open", "other_pane")
+
+    def on_descendant_focus(self) -> None:
+        searching = self.focused is self._search
+        self._search.display, self.news.display = searching, not searching
+        self.on_resize()
+
+    def on_resize(self) -> None:
+        """On a small screen, the messages take room from the folders while they have the focus."""
+        (width, height), reading = self.app.size, self.focused is not self._folders
+        self._about.display, self._preview.display = height >= TALL or not reading, height >= TALL or reading
+        self._side.set_class(reading and width < WIDE, "-aside")
+
+    def on_input_changed(self) -> None:
+        """When typing runs ahead, only the latest text is looked for."""
+        if (typed := self._search.value.strip()) != self._messages.searched:
+            self._messages.searched = typed
+            self._messages.update(self._folders.label)
+
+    async def on_rows_chosen(self) -> None:
+        await self.action_open()
+
+    def action_to_folders(self) -> None:
+        self.set_focus(self._folders)
+
+    def action_to_messages(self) -> None:
+        self.on_input_changed()
+        self.set_focus(self._messages)
+
+    def action_other_pane(self) -> None:
+        (self.action_to_folders if self.focused is self._messages else self.action_to_messages)()
+
+    def action_search(self) -> None:
+        self._search.display = True
+        self.set_focus(self._search)
+
+    def action_order(self) -> None:
+        orders = list(Order)
+        self._messages.order = orders[(orders.index(self._messages.order) + 1) % len(orders)]
+        self._messages.update(self._folders.label)
+
+    async def action_open(self) -> None:
+        proposal, row = self.review.proposal, self._messages.row
+        if self.focused is not self._messages:
+            self.action_to_messages()
+        elif row is not None:
+            body = await asyncio.to_thread(body_of, proposal.survey.files[row])
+            await self.app.push_screen(
+                Reader("Message", lambda width, _: message_lines(proposal, row, body, width, None))
+            )
+
+    async def action_back(self) -> None:
+        if self._search.value:
+            self._folder_changed()
+        elif self.focused is self._folders:
+            with reporting(self.app):
+                await asyncio.to_thread(self.review.save)
+                self.dismiss(None)
+        self.action_to_folders()
 
     async def action_suggestion(self, number: int) -> None:
-        if self._is_new_folder():
-            for name in (await self.description()).names[number - 1 : number]:
-                await self._rename(name)
-
-    async def action_move(self) -> None:
-        proposal, row = self.proposal, self.row
-        if self.on_messages and row is not None:
-            scopes, likeness = self._scopes(row), insight.likeness(proposal, np.array([row]))
-            tabs = [f"{name} ({len(rows):,})" for name, rows in scopes.items()]
-            menu = partial(menus.move_menu, self.review, row, likeness)
-            picker = Picker("Move to", "Find a folder, or name a new one", menu, tabs)
-            await self._ask(picker, lambda target: self._reassign(list(scopes.values())[picker.tab], target))
-        elif not self.on_messages and self._is_folder():
-            likeness = insight.likeness(proposal, proposal.rows(self.label))
-            menu = partial(menus.merge_menu, self.review, self.label, likeness)
-            title = f"Merge {name_of(proposal, self.label)} into"
-            await self._ask(Picker(title, "Find a folder. The most alike come first", menu), self._merge)
-
-    async def action_split(self) -> None:
-        if self._is_folder():
-            await self._regroup(partial(folders.split, label=self.label, taken=self.review.taken))
-
-    async def action_reject(self) -> None:
-        if self.on_messages:
-            await self._send_thread(STAYS)
-        elif self.label == BINNED:
-            fate = "moves to its own folder" if self.proposal.keep_misc else "stays where it is"
-            await self._edit(folders.toggle_bin, News(f"The bin's mail {fate}"))
-        elif self._is_folder():
-            text = f"Rejected {name_of(self.proposal, self.label)}: its mail stays where it is"
-            await self._edit(partial(folders.reject, label=self.label), News(text))
-
-    async def action_bin(self) -> None:
-        if self.on_messages:
-            await self._send_thread(BINNED)
-        else:
-            self.say("Choose a message first: tab goes to the list.", "error")
+        await self._folders.take_suggestion(number)
 
     async def action_fewer(self) -> None:
-        await self._regroup(partial(controls.fewer, taken=self.review.taken))
+        await self._editor.regroup(controls.fewer)
 
     async def action_more(self) -> None:
-        await self._regroup(partial(controls.more, taken=self.review.taken))
+        await self._editor.regroup(controls.more)
 
     async def action_looser(self) -> None:
-        await self._edit(controls.looser, strictness_news)
+        await self._editor.apply(controls.looser, strictness_news)
 
     async def action_stricter(self) -> None:
-        await self._edit(controls.stricter, strictness_news)
+        await self._editor.apply(controls.stricter, strictness_news)
 
     async def action_strictness(self, step: int) -> None:
-        await self._edit(partial(controls.set_strictness, step=step), strictness_news)
+        await self._editor.apply(partial(controls.set_strictness, step=step), strictness_news)
 
     def action_undo(self) -> None:
-        self._travel(self.review.undo, "Undone")
+        self._editor.travel(self.review.undo, "Undone")
 
     def action_redo(self) -> None:
-        self._travel(self.review.redo, "Redone")
+        self._editor.travel(self.review.redo, "Redone")
 
     async def action_accept(self, alone: bool = False) -> None:
-        review = self.review
         with reporting(self.app):
             try:
-                review.require_layout()
+                self.review.require_layout()
             except LayoutUnknownError as error:
                 choices = [Choice(example, "", layout) for layout, example in error.choices.items()]
                 question = "Where would your other mail programs expect a new folder, Kid?"
                 picker = Picker(question, "Find a program", lambda typed: Menu(matching(choices, typed)))
-                await self._ask(picker, partial(self._use_layout, alone))
+                await picker.ask(partial(self._use_layout, alone))
             else:
-                await self._ask(AcceptDialog(review, {self.label} if alone else None), self._leave)
+                await AcceptDialog(self.review, {self._folders.label} if alone else None).ask(self._leave)
 
     async def _use_layout(self, alone: bool, layout: str) -> None:
         with reporting(self.app):
@@ -129,92 +172,39 @@ class ReviewScreen(ReviewBrowser):
     async def _leave(self, accepted: Accepted) -> None:
         self.dismiss(accepted)
 
-    async def _rename(self, name: str) -> None:
-        edit = partial(folders.rename, label=self.label, name=name, taken=self.review.taken)
-        await self._edit(edit, News(f"Renamed {name_of(self.proposal, self.label)} to {name}", name))
-
-    async def _merge(self, target: Target) -> None:
-        name = self._name_of(target)
-        news = News(f"Merged {name_of(self.proposal, self.label)} into {name}", name)
-        await self._edit(self._towards(target, partial(folders.merge, label=self.label)), news)
-
-    async def _send_thread(self, label: int) -> None:
-        if self.row is not None:
-            await self._reassign(self.review.index.thread(self.row), label)
-
-    async def _reassign(self, rows: Labels, target: Target) -> None:
-        moving = len(messages.movable(self.proposal, rows))
-        where = f"left in {self.review.source}" if target == STAYS else f"sent to {self._name_of(target)}"
-        held = f"; {len(rows) - moving:,} flagged or put here by you cannot move" * (moving < len(rows))
-        news = News(f"{counted(moving, 'message')} {where}{held}")
-        await self._edit(self._towards(target, partial(messages.reassign, rows=rows)), news)
-
-    def _towards(self, target: Target, edit: Callable[..., Proposal]) -> Callable[[Proposal], Proposal]:
-        """`edit` with its `into`, for which a folder may first have to be added."""
-        if not isinstance(target, Folder):
-            return partial(edit, into=target)
-        return lambda before: edit(
-            folders.add_folder(before, target, self.review.taken), into=len(before.folders)
-        )
-
-    def _name_of(self, target: Target) -> str:
-        return target.name if isinstance(target, Folder) else name_of(self.proposal, target)
-
-    def _scopes(self, row: int) -> dict[str, Labels]:
-        index = self.review.index
-        scopes = {} if self.found is None else {"Results": self.found}
-        if len(thread := index.thread(row)) > 1:
-            scopes["Thread"] = thread
-        return scopes | {"Message": np.array([row]), "Sender": index.sender(row)}
-
-    async def _regroup(self, edit: Callable[[Proposal], Proposal]) -> None:
-        before = self.proposal
-        await self._edit(edit, lambda after: regrouping_news(before, after))
-
-    async def _edit(
-        self, edit: Callable[[Proposal], Proposal], news: News | Callable[[Proposal], News]
-    ) -> None:
-        """The next key waits for this, but the screen does not."""
-        try:
-            edited = await asyncio.to_thread(edit, self.proposal)
-        except EditError as error:
-            self.say(error.message, "error")
-            return
-        text, select = news if isinstance(news, News) else news(edited)
-        self.review.edit(edited, text)
-        self._edited(f"{text}.", select)
-
-    def _travel(self, step: Callable[[], str], verb: str) -> None:
-        try:
-            self._edited(f"{verb}: {step()}.")
-        except EditError as error:
-            self.say(error.message, "error")
-
-    def _edited(self, news: str, select: str = "") -> None:
-        names = [folder.name for folder in self.proposal.folders]
-        self.show_proposal(names.index(select) if select in names else None)
-        self.say(news)
+    def _edited(self, news: News) -> None:
+        self._show(news.select)
+        self.say(f"{news.text}.")
         self._save()
 
-    @task
+    def _show(self, select: str = "") -> None:
+        before = self._folders.folder
+        self._folders.update(select)
+        self._dial.show(self.review.proposal)
+        *filed, binned, stay = (tally.size for tally in self._folders.tallies)
+        self.set_heading(
+            line((self.review.source, "bold"), ("  draft" if self.review.edited else "", "$accent")),
+            line(
+                (f"{sum(filed):,} filed", "$primary"),
+                (f"  {binned:,} in the bin", "$accent"),
+                (f"  {stay:,} stay", MUTED),
+            ),
+        )
+        self._show_folder(same_folder=self._folders.folder == before)
+
+    def _folder_changed(self) -> None:
+        self._search.value = self._messages.searched = ""
+        self._show_folder(same_folder=False)
+
+    def _show_folder(self, *, same_folder: bool) -> None:
+        self._about.show(self.review.proposal, self._folders.label, same_folder=same_folder)
+        self._messages.update(self._folders.label, keep_place=same_folder or bool(self._messages.searched))
+
+    def _message_changed(self) -> None:
+        self._preview.show(self.review.proposal, self._messages.row)
+
+    @work(exclusive=True)
     async def _save(self) -> None:
         await asyncio.sleep(_SAVE_SECONDS)
-        await asyncio.to_thread(self.review.save)
-
-    async def _ask(self, dialog: Any, then: Callable[[Any], Awaitable[None]]) -> None:
-        async def answered(answer: Any) -> None:
-            if answer is not None:
-                await then(answer)
-
-        await self.app.push_screen(dialog, answered)
-
-    def _is_folder(self) -> bool:
-        if self.label < 0:
-            self.say("That is for a proposed folder. Here, tab and then m move single messages.", "error")
-        return self.label >= 0
-
-    def _is_new_folder(self) -> bool:
-        if self._is_folder() and self.proposal.folders[self.label].exists:
-            self.say("This folder exists already, and mailsort renames nothing on the disk.", "error")
-            return False
-        return self.label >= 0
+        with reporting(self.app):
+            await asyncio.to_thread(self.review.save)

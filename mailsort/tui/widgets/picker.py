@@ -1,15 +1,17 @@
 """A dialog in which typing narrows a list, or adds to it."""
 
 from collections.abc import Callable, Sequence
-from typing import ClassVar, Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from textual.app import ComposeResult
-from textual.binding import BindingType
+from textual.content import Content
 
-from mailsort.tui.dialogs import Dialog
-from mailsort.tui.hints import Hint
-from mailsort.tui.lines import Line, Span, apart, fit, paragraph, width_of
-from mailsort.tui.widgets import Canvas, Rows, field, key
+from mailsort.tui import keys
+from mailsort.tui.widgets.canvas import Canvas
+from mailsort.tui.widgets.dialogs import Dialog
+from mailsort.tui.widgets.field import Field
+from mailsort.tui.widgets.rows import Rows
+from mailsort.tui.widgets.text import MUTED, apart, line, paragraph
 
 _Value = TypeVar("_Value")
 _MAX_ROWS = 16
@@ -34,24 +36,18 @@ def matching(choices: Sequence[Choice[_Value]], typed: str) -> list[Choice[_Valu
     return sorted(found, key=lambda choice: choice.name.casefold().rpartition("/")[2] != wanted)
 
 
-class Picker(Dialog[_Value | None]):
+class Picker(Dialog[_Value]):
     FRAME = 12
-    BINDINGS: ClassVar[list[BindingType]] = [
-        key("down,ctrl+n", "step(1)"),
-        key("up", "step(-1)"),
-        key("tab", "turn(1)"),
-        key("shift+tab", "turn(-1)"),
-        key("escape", "cancel"),
-    ]
+    BINDINGS = keys.PICKER
 
     def __init__(
         self, title: str, prompt: str, menu: Callable[[str], Menu[_Value]], tabs: Sequence[str] = ()
     ) -> None:
         """`tabs` are a second choice, which the caller reads from `tab`."""
-        hints = [Hint("enter", "Choose", "choose"), *[Hint("tab", "Which mail", "turn(1)")] * (len(tabs) > 1)]
-        super().__init__(title, [*hints, Hint("esc", "Cancel", "cancel")])
+        super().__init__(title)
         self.tab, self._tabs, self._menu_for, self._menu = 0, tabs, menu, menu("")
-        self._input = field(prompt)
+        self._typed: str | None = None
+        self._input = Field(prompt)
         self._rows, self._problem = Rows("choices", menu=True), Canvas(id="problem")
         self._tab_bar = Canvas(id="tabs")
 
@@ -69,35 +65,40 @@ class Picker(Dialog[_Value | None]):
         self.on_input_changed()
 
     def on_input_changed(self) -> None:
-        menu = self._menu = self._menu_for(" ".join(self._input.value.split()))
-        self._problem.paint(lambda width, _: paragraph(menu.problem, width, "error"))
-        self._rows.show(len(menu.choices), self._paint, 0)
-
-    def on_input_submitted(self) -> None:
-        self.action_choose()
+        """Also called before a key uses the list, as typing may have run ahead of it."""
+        if (typed := " ".join(self._input.value.split())) != self._typed:
+            menu = self._menu = self._menu_for(typed)
+            self._typed = typed
+            self._problem.paint(lambda width, _: paragraph(menu.problem, width, "$error"))
+            self._rows.show(len(menu.choices), self._paint, 0)
 
     def on_rows_chosen(self) -> None:
         self.action_choose()
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "turn" or len(self._tabs) > 1
+
     def action_step(self, rows: int) -> None:
+        self.on_input_changed()
         self._rows.action_step(rows)
 
     def action_turn(self, steps: int) -> None:
         self.tab = (self.tab + steps) % max(len(self._tabs), 1)
-        line: Line = []
-        for number, name in enumerate(self._tabs):
-            mark, role = ("●", "title") if number == self.tab else ("○", "muted")
-            line.append(Span(f"{mark} {name}  ", role, f"turn({number - self.tab})"))
-        self._tab_bar.paint(lambda *_: [line])
+        tabs = (
+            (f"● {name}  ", "bold $primary")
+            if at == self.tab
+            else (f"○ {name}  ", f"{MUTED} @click=screen.turn({at - self.tab})")
+            for at, name in enumerate(self._tabs)
+        )
+        shown = line(*tabs)
+        self._tab_bar.paint(lambda *_: [shown])
 
     def action_choose(self) -> None:
+        self.on_input_changed()
         if self._menu.choices:
             self.answer(self._menu.choices[self._rows.cursor].value)
 
-    def action_cancel(self) -> None:
-        self.answer(None)
-
-    def _paint(self, index: int, width: int) -> Line:
+    def _paint(self, index: int, width: int) -> Content:
         name, note, _ = self._menu.choices[index]
-        room = max(width - width_of([Span(name)]) - 2, width // 3)
-        return apart([Span(name)], [Span(fit(note, room).rstrip(), "muted")], width)
+        room = max(width - line(name).cell_length - 2, width // 3)
+        return apart(name, line((note, MUTED)).truncate(room, ellipsis=True), width)

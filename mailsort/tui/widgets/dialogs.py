@@ -1,27 +1,22 @@
 """Dialogs that only show text, or ask for yes or no."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import ClassVar, TypeVar
+from collections.abc import Awaitable, Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
 
-from textual.app import ComposeResult
-from textual.binding import BindingType
+from textual.app import App, ComposeResult
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Button, Static
 
+from mailsort.errors import FAILURES, explained
 from mailsort.text import plain
-from mailsort.tui.hints import Hint, hint_line
-from mailsort.tui.lines import Line
-from mailsort.tui.widgets import Canvas, Sheet, key, set_titles
+from mailsort.tui import keys
+from mailsort.tui.widgets.canvas import Canvas, Painter, set_titles
+from mailsort.tui.widgets.footer import KeyFooter
 
 _Result = TypeVar("_Result")
-SCROLLING: list[BindingType] = [
-    key("down,j", "scroll(1)"),
-    key("up,k", "scroll(-1)"),
-    key("pagedown,ctrl+f,ctrl+d", "scroll(10)"),
-    key("pageup,ctrl+b,ctrl+u", "scroll(-10)"),
-]
 
 
 class Dialog(ModalScreen[_Result]):
@@ -30,18 +25,15 @@ class Dialog(ModalScreen[_Result]):
     FRAME = 6
     """The lines that are needed for all but the text that scrolls."""
 
-    def __init__(self, title: str, hints: Sequence[Hint] = ()) -> None:
+    def __init__(self, title: str) -> None:
         super().__init__()
-        self.box, self._hints = Vertical(classes="dialog"), hints
+        self.box = Vertical(classes="dialog")
         set_titles(self.box, title)
 
     def compose(self) -> ComposeResult:
         with self.box:
             yield from self.content()
-            if self._hints:
-                hints = Canvas(classes="hints")
-                hints.paint(lambda width, _: [hint_line(self._hints, width)])
-                yield hints
+            yield KeyFooter()
 
     def content(self) -> ComposeResult:
         raise NotImplementedError
@@ -57,11 +49,23 @@ class Dialog(ModalScreen[_Result]):
         for text in self.query(VerticalScroll):
             text.styles.max_height = room
 
+    async def ask(self, then: Callable[[_Result], Awaitable[None]]) -> None:
+        """Opens the dialog. Unless it is cancelled, `then` has the answer before the next key is read."""
+
+        async def answered(answer: _Result | None) -> None:
+            if answer is not None:
+                await then(answer)
+
+        await self.app.push_screen(self, answered)
+
     def action_scroll(self, lines: int) -> None:
         for text in self.query(VerticalScroll):
             text.scroll_relative(y=lines, animate=False)
 
-    def answer(self, result: _Result) -> None:
+    def action_cancel(self) -> None:
+        self.answer(None)
+
+    def answer(self, result: _Result | None) -> None:
         """Closes the dialog, once however many keys and clicks ask for it."""
         if self.is_active:
             self.dismiss(result)
@@ -85,43 +89,41 @@ class Text(VerticalScroll, can_focus=False):
 class Notice(Dialog[bool]):
     """Answers whether the user asked for an undo, if that is on offer."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [
-        *SCROLLING,
-        key("enter,escape,q", "close"),
-        key("u", "undo"),
-    ]
+    BINDINGS = keys.NOTICE
 
     def __init__(self, title: str, lines: Iterable[str], *, undo: bool = False) -> None:
-        super().__init__(title, [Hint("enter", "Close", "close"), *[Hint("u", "Undo", "undo")] * undo])
+        super().__init__(title)
         self._lines, self._undo = list(lines), undo
 
     def content(self) -> ComposeResult:
         yield Text(self._lines)
 
-    def action_close(self) -> None:
-        self.answer(False)
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "undo" or self._undo
 
     def action_undo(self) -> None:
-        if self._undo:
-            self.answer(True)
+        self.answer(True)
+
+
+@contextmanager
+def reporting(app: App[Any]) -> Iterator[None]:
+    """Turns a failure into a notice."""
+    try:
+        yield
+    except FAILURES as error:
+        failure = explained(error)
+        app.push_screen(Notice("That did not work", [failure.message, failure.advice]))
 
 
 class Buttons(Horizontal):
     def compose(self) -> ComposeResult:
-        yield Button(Content("No (n)"), id="no", action="screen.no", compact=True)
+        yield Button(Content("No (n)"), id="no", action="screen.cancel", compact=True)
         yield Button(Content("Yes (y)"), id="yes", action="screen.yes", compact=True)
 
 
-YES_OR_NO: list[BindingType] = [
-    key("y", "yes"),
-    key("n,escape,q", "no"),
-    key("left,right,h,l", "app.focus_next"),
-]
-
-
-class Question(Dialog[bool]):
+class Confirmation(Dialog[bool]):
     AUTO_FOCUS = "#no"
-    BINDINGS: ClassVar[list[BindingType]] = [*SCROLLING, *YES_OR_NO]
+    BINDINGS = keys.CONFIRMATION
 
     def __init__(self, title: str, lines: Iterable[str]) -> None:
         super().__init__(title)
@@ -134,25 +136,15 @@ class Question(Dialog[bool]):
     def action_yes(self) -> None:
         self.answer(True)
 
-    def action_no(self) -> None:
-        self.answer(False)
-
 
 class Reader(Dialog[None]):
     """Styled lines, made for the width that there is."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [
-        *SCROLLING,
-        key("space", "scroll(10)"),
-        key("enter,escape,q,question_mark", "close"),
-    ]
+    BINDINGS = keys.READER
 
-    def __init__(self, title: str, lines: Callable[[int], list[Line]]) -> None:
-        super().__init__(title, [Hint("esc", "Close", "close"), Hint("↑↓", "Scroll")])
-        self._lines = lines
+    def __init__(self, title: str, painter: Painter) -> None:
+        super().__init__(title)
+        self._painter = painter
 
     def content(self) -> ComposeResult:
-        yield VerticalScroll(Sheet(self._lines), can_focus=False)
-
-    def action_close(self) -> None:
-        self.answer(None)
+        yield VerticalScroll(Canvas("page", self._painter), can_focus=False)

@@ -3,20 +3,19 @@
 import asyncio
 import threading
 from collections.abc import Callable, Sequence
-from typing import Any, ClassVar, TypeVar
+from typing import Any, TypeVar
 
 from textual.app import App, ComposeResult
-from textual.binding import BindingType
+from textual.content import Content
+from textual.widgets import ProgressBar
 
 from mailsort.progress import Progress
-from mailsort.tui.charts import bar
-from mailsort.tui.dialogs import SCROLLING, Dialog, Text
-from mailsort.tui.hints import Hint
-from mailsort.tui.lines import Line, Span, apart
-from mailsort.tui.widgets import Canvas, key
+from mailsort.tui import keys
+from mailsort.tui.widgets.canvas import Canvas
+from mailsort.tui.widgets.dialogs import Dialog, Text
+from mailsort.tui.widgets.text import MUTED, apart, line
 
 _Result = TypeVar("_Result")
-_SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
 _FRAME_SECONDS = 0.125
 
 
@@ -40,19 +39,19 @@ async def run_job(app: App[Any], job: "Job", work: Callable[[Progress], _Result]
 
 class Job(Dialog[None]):
     FRAME = 9
-    BINDINGS: ClassVar[list[BindingType]] = [*SCROLLING, key("escape,q", "stop")]
+    BINDINGS = keys.JOB
 
-    def __init__(self, title: str, stop: str, notes: Sequence[str] = (), stages: int = 1) -> None:
+    def __init__(self, title: str, notes: Sequence[str] = (), stages: int = 1) -> None:
         """There is room for the last few `stages`."""
-        super().__init__(title, [Hint("esc", stop, "stop")])
-        self._notes, self._canvas = notes, Canvas(id="stages", classes="-noted" if notes else "")
-        self._canvas.styles.height = stages + 1
+        super().__init__(title)
+        self._notes, self._canvas = notes, Canvas("stages").set_class(bool(notes), "-noted")
+        self._canvas.styles.height = stages
+        self._bar = ProgressBar(show_percentage=False, show_eta=False)
         self._stages: dict[str, tuple[int, int]] = {"Starting": (0, 0)}
-        self._stopping, self._frame = threading.Event(), 0
+        self._stopping = threading.Event()
 
     def content(self) -> ComposeResult:
-        yield Text(self._notes)
-        yield self._canvas
+        yield from (Text(self._notes), self._canvas, self._bar)
 
     def on_mount(self) -> None:
         self._advance()
@@ -69,19 +68,9 @@ class Job(Dialog[None]):
         self._stopping.set()
 
     def _advance(self) -> None:
-        self._frame += 1
-        self._canvas.paint(self._paint)
-
-    def _paint(self, width: int, height: int) -> list[Line]:
         *finished, (stage, (done, total)) = self._stages.items()
-        lines = [[Span("✓ ", "success"), Span(name, "muted")] for name, _ in finished]
-        spinner = Span(f"{_SPINNER[self._frame % len(_SPINNER)]} ", "primary")
-        name = Span("Stopping" if self._stopping.is_set() else stage, "strong")
-        lines.append(
-            apart([spinner, name], [Span(f"{done:,} of {total:,}" if total else "", "muted")], width)
-        )
-        filled = bar(done, total, width - 2).rstrip() if total else ""
-        lines.append(
-            [Span(f"  {filled}", "primary"), Span("─" * (width - 2 - len(filled)) * bool(total), "faint")]
-        )
-        return lines[-height:]
+        ticked = [line(("✓ ", "$success"), (name, MUTED)) for name, _ in finished]
+        name = line(("▸ ", "$primary"), ("Stopping" if self._stopping.is_set() else stage, "bold"))
+        count = Content.styled(f"{done:,} of {total:,}" if total else "", MUTED)
+        self._canvas.paint(lambda width, height: [*ticked, apart(name, count, width)][-height:])
+        self._bar.update(total=total or None, progress=done)
