@@ -32,9 +32,17 @@ class Counts:
     parties: list[str]
     """Addresses, and the sender, its domain and the list as `from:...`, `domain:...` and `list:...`."""
     involved: Sparse
+    footers: Sparse
+    """The words that are left out of `text` as part of a footer."""
 
     def take(self, rows: Labels | slice) -> "Counts":
-        return Counts(self.words, self.text[rows], self.subjects[rows], self.parties, self.involved[rows])
+        text, subjects, footers = self.text[rows], self.subjects[rows], self.footers[rows]
+        return Counts(self.words, text, subjects, self.parties, self.involved[rows], footers)
+
+    def with_footers(self) -> "Counts":
+        """As `keep_footers` would have counted."""
+        text = csr_array(self.text + self.footers)
+        return Counts(self.words, text, self.subjects, self.parties, self.involved, csr_array(text.shape))
 
 
 def count_words(messages: Iterable[Message], *, keep_footers: bool = False) -> tuple[list[Message], Counts]:
@@ -45,16 +53,18 @@ def count_words(messages: Iterable[Message], *, keep_footers: bool = False) -> t
     vocabulary, waiting = Vocabulary(), iter(messages)
     parties: dict[str, int] = defaultdict(count().__next__)
     kept: list[Message] = []
-    texts, subjects, involved = [], [], []
+    texts, subjects, involved, left_out = [], [], [], []
     footers = None
     while block := list(islice(waiting, BLOCK)):
         words, parts = vocabulary.number(list(chain.from_iterable(map(_parts_of, block))))
         rows, part = np.divmod(parts, len(PART_WEIGHTS))
         weights, in_subject = PART_WEIGHTS[part], part == 0
+        covered = np.zeros(len(words), bool)
         if not keep_footers:
             footers = footers or Footers(block, words[~in_subject], rows[~in_subject])
-            weights *= in_subject | ~footers.cover(words)
-        texts.append(_tally(len(block), rows, words, weights))
+            covered = ~in_subject & footers.cover(words)
+        left_out.append(_tally(len(block), rows[covered], words[covered], weights[covered]))
+        texts.append(_tally(len(block), rows, words, weights * ~covered))
         subjects.append(_tally(len(block), rows[in_subject], words[in_subject], weights[in_subject]))
 
         named = list(map(_parties_of, block))
@@ -63,8 +73,8 @@ def count_words(messages: Iterable[Message], *, keep_footers: bool = False) -> t
         involved.append(_tally(len(block), rows, numbers, np.ones(len(rows), np.float32)))
         kept += [replace(message, words="", quoted_words="") for message in block]
     spellings = vocabulary.words()
-    text, subject = _stack(texts, len(spellings)), _stack(subjects, len(spellings))
-    return kept, Counts(spellings, text, subject, list(parties), _stack(involved, len(parties)))
+    text, subject, footer = (_stack(each, len(spellings)) for each in (texts, subjects, left_out))
+    return kept, Counts(spellings, text, subject, list(parties), _stack(involved, len(parties)), footer)
 
 
 def _parts_of(message: Message) -> tuple[str, str, str]:
