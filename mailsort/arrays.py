@@ -16,7 +16,6 @@ Sparse: TypeAlias = csr_array
 
 UNASSIGNED = -1
 """The label of a document that a method abstains on: it goes to the bin."""
-_BLOCK_ROWS = 8192
 
 
 def cluster_count(labels: Labels) -> int:
@@ -85,7 +84,10 @@ def normalise_rows(matrix: Floats, order: int = 2) -> Floats: ...
 @overload
 def normalise_rows(matrix: Sparse, order: int = 2) -> Sparse: ...
 def normalise_rows(matrix: Floats | Sparse, order: int = 2) -> Floats | Sparse:
-    """A float32 copy whose rows have an L1 or L2 norm of 1. Empty rows stay empty."""
+    """A float32 copy whose rows have an L1 or L2 norm of 1. Empty rows stay empty.
+
+    Filing one message needs this, and importing scikit-learn for it would add half a second.
+    """
     rows = matrix.astype(np.float32, copy=False)
     norms = np.sqrt(squared_lengths(rows)) if order == 2 else abs(rows).sum(axis=1)
     scale = ratio(1.0, norms).astype(np.float32)
@@ -93,13 +95,10 @@ def normalise_rows(matrix: Floats | Sparse, order: int = 2) -> Floats | Sparse:
 
 
 def best_match(scores: Floats) -> tuple[Labels, Labels]:
-    """Rows and columns of the one-to-one match with the highest total. Scores are rounded to integers."""
-    # Much quicker to import than scipy.optimize. It reads 0 as "no edge", hence the added 1.
-    from scipy.sparse.csgraph import min_weight_full_bipartite_matching
+    """Rows and columns of the one-to-one match with the highest total."""
+    from scipy.optimize import linear_sum_assignment
 
-    if not scores.size:
-        return np.empty(0, np.int32), np.empty(0, np.int32)
-    return min_weight_full_bipartite_matching(csr_array(np.rint(scores) + 1), maximize=True)
+    return linear_sum_assignment(scores, maximize=True)
 
 
 def scale_rows(matrix: Sparse, factors: Floats) -> Sparse:
@@ -129,6 +128,6 @@ def components(count: int, first: Labels, second: Labels) -> Labels:
     return np.asarray(connected_components(links, directed=False)[1])
 
 
-def row_blocks(count: int) -> list[slice]:
+def row_blocks(count: int, size: int = 8192) -> list[slice]:
     """Slices that cover `count` rows, each small enough for its temporary arrays not to matter."""
-    return [slice(start, min(start + _BLOCK_ROWS, count)) for start in range(0, count or 1, _BLOCK_ROWS)]
+    return [slice(start, min(start + size, count)) for start in range(0, count or 1, size)]

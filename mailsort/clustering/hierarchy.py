@@ -1,5 +1,6 @@
 """Agglomerative clustering of a few hundred weighted points, such as the centroids of fine clusters."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -70,23 +71,33 @@ def link(
     count = len(table)
     sizes = np.ones(count) if weights is None else np.maximum(weights.astype(np.float64), 1e-12)
     nodes, total = list(range(count)), sizes.sum()
-    closed = np.tri(count, dtype=bool)
-    merges, similarities = [], []
-    for node in range(count, 2 * count - 1):
+    merges: list[tuple[int, int]] = []
+    similarities = []
+
+    def costs() -> Floats:
         scores = _cosines(table) if linkage == "centroid" else table
-        if kin is not None:
-            scores = np.where(kin, _KIN - _ward(table, sizes / total), scores)
-        kept, gone = divmod(int(np.where(closed, -np.inf, scores).argmax()), count)
+        return -scores if kin is None else np.where(kin, _ward(table, sizes / total) - _KIN, -scores)
+
+    for node, (kept, gone, cost) in enumerate(cheapest_pairs(count, costs), count):
         merges.append((nodes[kept], nodes[gone]))
-        similarities.append(float(scores[kept, gone]))
+        similarities.append(-cost)
         pair = [kept, gone]
         # Rows and then columns, which leaves the new centroid's squared length on the diagonal.
         table[kept] = _combine(table[pair], sizes[pair], linkage)
         table[:, kept] = _combine(table.T[pair], sizes[pair], linkage)
         sizes[kept] += sizes[gone]
         nodes[kept] = node
-        closed[gone] = closed[:, gone] = True
     return Dendrogram(count, tuple(merges), tuple(similarities))
+
+
+def cheapest_pairs(count: int, costs: Callable[[], Floats]) -> Iterator[tuple[int, int, float]]:
+    """Greedy agglomeration: yields the cluster to keep, the one that the caller adds to it, and the cost."""
+    closed = np.tri(count, dtype=bool)
+    for _ in range(count - 1):
+        table = np.where(closed, np.inf, costs())
+        kept, gone = divmod(int(table.argmin()), count)
+        yield kept, gone, float(table[kept, gone])
+        closed[gone] = closed[:, gone] = True
 
 
 def _combine(rows: Floats, sizes: Floats, linkage: Linkage) -> Floats:

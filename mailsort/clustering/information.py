@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from mailsort.arrays import Floats, Labels, Sparse, membership, presence, ratio
+from mailsort.arrays import UNASSIGNED, Floats, Labels, Sparse, membership, presence, ratio
 
 
 def document_frequencies(counts: Sparse, labels: Labels, k: int | None = None) -> Sparse:
@@ -40,15 +40,12 @@ def over_represented(frequencies: Sparse, sizes: Floats) -> Sparse:
     return csr_array((scores, (cells.row[kept], cells.col[kept])), shape=frequencies.shape)
 
 
-def entropy(counts: Floats) -> float:
-    shares = counts[counts > 0] / counts.sum()
-    return float(-shares @ np.log2(shares))
+def normalised_mutual_information(first: Labels, second: Labels) -> float:
+    """The information that two clusterings share over their mean entropy, where both have a label."""
+    from sklearn.metrics import normalized_mutual_info_score
 
-
-def normalised_mutual_information(table: Floats) -> float:
-    """The information two clusterings share over their mean entropy, given their contingency table."""
-    apart = entropy(table.sum(axis=0)) + entropy(table.sum(axis=1))
-    return max(0.0, 2 - 2 * entropy(table) / apart) if apart else 1.0
+    both = (first != UNASSIGNED) & (second != UNASSIGNED)
+    return float(normalized_mutual_info_score(first[both], second[both]))
 
 
 def _two_by_two(both: Floats, inside: Floats, holding: Floats, total: float) -> Floats:

@@ -34,20 +34,20 @@ def kmeans(vectors: Floats | Sparse, k: int, seed: int) -> Ballot:
         return abstention(unit.shape[0])
     sample = unit[random.choice(filled, min(len(filled), SAMPLE_PER_CLUSTER * k), replace=False)]
     centres = add_centres(sample, dense(sample[:1]), k, random)
-    centres = centroids(sample, _iterate(sample, centres).labels)
+    centres = centroids(sample, lloyd(sample, centres).labels)
     # The sample may have missed the rarer rows of a collection that is mostly duplicates.
-    return _iterate(unit, add_centres(unit, centres, k, random))
+    return lloyd(unit, add_centres(unit, centres, k, random))
 
 
 def refine(vectors: Floats | Sparse, labels: Labels) -> Ballot:
     """k-means from the centroids of an earlier clustering."""
     unit = normalise_rows(vectors)
-    return _iterate(unit, centroids(unit, labels))
+    return lloyd(unit, centroids(unit, labels))
 
 
-def centroids(vectors: Floats | Sparse, labels: Labels) -> Floats:
+def centroids(vectors: Floats | Sparse, labels: Labels, weights: Floats | None = None) -> Floats:
     """The direction of each cluster's mean, as a unit vector."""
-    return normalise_rows(dense(membership(labels) @ vectors))
+    return normalise_rows(dense(membership(labels, weights=weights) @ vectors))
 
 
 def filled_rows(vectors: Floats | Sparse) -> Mask:
@@ -73,9 +73,12 @@ def add_centres(
     return np.stack(rows)
 
 
-def _iterate(unit: Floats | Sparse, centres: Floats) -> Ballot:
+def lloyd(
+    unit: Floats | Sparse, centres: Floats, weights: Floats | None = None, rounds: int = MAX_ROUNDS
+) -> Ballot:
+    """Lloyd's algorithm on unit rows, from centres of shape clusters x columns."""
     ballot, filled = abstention(unit.shape[0]), filled_rows(unit)
-    for _ in range(MAX_ROUNDS):
+    for _ in range(rounds):
         centres = centres[filled_rows(centres)]
         if not len(centres):
             break
@@ -85,5 +88,5 @@ def _iterate(unit: Floats | Sparse, centres: Floats) -> Ballot:
         ballot = Ballot(labels, similarity.max(axis=1))
         if moved <= SETTLED:
             break
-        centres = centroids(unit, labels)
+        centres = centroids(unit, labels, weights)
     return ballot

@@ -36,7 +36,7 @@ def measure(truth: Labels, labels: Labels) -> Measures:
         error=1 - float(table[best_match(table)].sum()) / filed,
         misfiled=1 - float(table.max(axis=0).sum()) / filed,
         f=2 * precision * recall / (precision + recall),
-        nmi=normalised_mutual_information(table),
+        nmi=normalised_mutual_information(truth, labels),
     )
 
 

@@ -28,7 +28,6 @@ from mailsort.clustering.ballot import Ballot
 
 Metamapping: TypeAlias = Callable[[Labels, Floats | None], Labels]
 
-OVERLAP_STEPS = 100_000  # The matching works on whole numbers.
 MAX_SWEEPS = 20
 MIN_SUPPORT = 0.05
 """As a share of the mean cluster: a rule about a stray document or two is always confident."""
@@ -161,7 +160,7 @@ class _Mapping:
         if used.sum() <= len(self.meta_labels):
             free = np.setdiff1d(self.meta_labels, targets)
             overlaps = self._by_meta_label(member, self.overlaps)[np.ix_(waiting, free)]
-            rows, columns = best_match(overlaps * OVERLAP_STEPS)
+            rows, columns = best_match(overlaps)
             targets[waiting[rows]] = free[columns]
         elif len(self.meta_labels):
             # Overlap would favour small meta clusters over the large one that holds most of a fragment.

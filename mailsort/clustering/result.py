@@ -82,7 +82,7 @@ class Clustering:
     def relabelled(self, targets: Labels) -> "Clustering":
         """With each label `a` replaced by `targets[a]`."""
         votes = {member: relabel(labels, targets) for member, labels in self.votes.items()}
-        terms = {int(targets[cluster]): term for cluster, term in self.terms.items()}
+        terms = {int(targets[cluster]): term for cluster, term in self.terms.items() if cluster != UNASSIGNED}
         return replace(self, labels=relabel(self.labels, targets), votes=votes, terms=terms)
 
     def with_tree(self, seed: int) -> "Clustering":

@@ -70,9 +70,10 @@ def agreement(labels: Labels) -> Floats:
     """
     pairs = np.zeros((len(labels), len(labels)))
     for first, second in combinations(range(len(labels)), 2):
-        table = contingency(labels[first], labels[second])
-        if np.count_nonzero(table) > 1:
-            pairs[first, second] = pairs[second, first] = normalised_mutual_information(table)
+        if np.count_nonzero(contingency(labels[first], labels[second])) > 1:
+            pairs[first, second] = pairs[second, first] = normalised_mutual_information(
+                labels[first], labels[second]
+            )
     return ratio(pairs.sum(axis=1), len(labels) - 1)
 
 

@@ -1,4 +1,4 @@
-"""Numbers the words of many texts at once, about ten times as fast as a dictionary does one by one."""
+"""Numbers the words of many texts at once, about four times as fast as a dictionary does one by one."""
 
 import itertools
 from collections import defaultdict

@@ -59,7 +59,7 @@ class Levels(NamedTuple):
     """The same, or coarser where more clusters were asked for than there are topics."""
 
 
-class Jury:
+class ConfidenceModel:
     """Judges the documents of a space, and any others."""
 
     def __init__(

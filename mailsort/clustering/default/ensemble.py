@@ -16,8 +16,8 @@ from mailsort.arrays import (
     relabel,
     row_blocks,
 )
-from mailsort.clustering.default.certainty import THRESHOLD, Jury, Levels, threshold_among
-from mailsort.clustering.default.generations import Wanted, breed
+from mailsort.clustering.default.certainty import THRESHOLD, ConfidenceModel, Levels, threshold_among
+from mailsort.clustering.default.generations import Wanted, build_ensemble
 from mailsort.clustering.default.members import Family, Members
 from mailsort.clustering.default.refinement import certain, refine
 from mailsort.clustering.default.space import SAMPLE, Space, build_space
@@ -55,20 +55,20 @@ def metacluster(documents: Documents, wanted: Wanted, seed: int, progress: Progr
     pieces = min(len(sizes) // MIN_PIECE + 2, 2 * wanted.most + 14 if wanted.exact else PIECES)
     members = Members(space, sizes, min(max(pieces, wanted.fewest), len(sizes)))
     with ThreadPoolExecutor(THREADS) as pool:
-        found = breed(members, wanted, seed, pool, progress)
+        found = build_ensemble(members, wanted, seed, pool, progress)
         labels = _consensus(space, found.children, sizes, found.best)
         topics = members.rejoin(labels)
         labels = _split_largest(space, labels, wanted.fewest, seed) if wanted.exact else topics
         voters = list(found.voters.values())
-        jury = Jury(space, Levels(found.fine, labels, topics), voters, sizes, found.best.blend)
+        scorer = ConfidenceModel(space, Levels(found.fine, labels, topics), voters, sizes, found.best.blend)
         votes = np.stack([_in_terms_of(labels, voter.labels, sizes) for voter in voters], axis=1)
 
         def judge(rows: slice) -> tuple[Labels, Floats, Labels, Floats]:
             views = space.view(documents.vectors[SAMPLE + rows.start : SAMPLE + rows.stop])
-            return (*jury.judge(views), votes[views.neighbours.argmax(axis=1)], views.topics)
+            return (*scorer.judge(views), votes[views.neighbours.argmax(axis=1)], views.topics)
 
         rest = row_blocks(len(documents.sizes) - SAMPLE) if len(documents.sizes) > SAMPLE else []
-        parts = [(*jury.judge(space), votes, space.topics)]
+        parts = [(*scorer.judge(space), votes, space.topics)]
         for part in pool.map(judge, rest):
             progress("Placing the other mail", len(parts), len(rest))
             parts.append(part)

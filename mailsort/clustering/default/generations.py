@@ -9,7 +9,7 @@ import numpy as np
 
 from mailsort.arrays import Labels
 from mailsort.clustering.default.certainty import Voter
-from mailsort.clustering.default.members import EVEN, NATURAL, UNEVEN, Family, Members
+from mailsort.clustering.default.members import PEOPLE, TOPICS, WORDS, Family, Members
 from mailsort.progress import Progress
 
 STARTS = 3
@@ -37,20 +37,22 @@ class Generations(NamedTuple):
     fine: Labels
 
 
-def breed(members: Members, wanted: Wanted, seed: int, pool: Executor, progress: Progress) -> Generations:
+def build_ensemble(
+    members: Members, wanted: Wanted, seed: int, pool: Executor, progress: Progress
+) -> Generations:
     def grow(starts: Sequence[Labels], family: Family) -> list[Labels]:
         return list(pool.map(lambda fine: members.merge(members.prepare(fine, family), family, k), starts))
 
     # An even split is a fair guess only when the user has said how many topics there are.
-    rivals = (UNEVEN, EVEN) if wanted.exact else (UNEVEN,)
+    rivals = (TOPICS, WORDS) if wanted.exact else (TOPICS,)
     steps = len(rivals) + 2
     progress("Clustering", 0, steps)
     starts = list(pool.map(members.cut, range(STARTS * seed, STARTS * (seed + 1))))
-    prepared = list(pool.map(members.prepare, starts, repeat(NATURAL)))
+    prepared = list(pool.map(members.prepare, starts, repeat(PEOPLE)))
     limit = MERGE_LIMIT - np.log(wanted.share) / 2
     counts = pool.map(lambda fine: members.count(fine, wanted.fewest, wanted.most, limit), prepared)
     k = wanted.most if wanted.exact else int(np.median(list(counts)))
-    families = {NATURAL: list(pool.map(members.merge, prepared, repeat(NATURAL), repeat(k)))}
+    families = {PEOPLE: list(pool.map(members.merge, prepared, repeat(PEOPLE), repeat(k)))}
     for family in rivals:
         progress("Clustering", len(families), steps)
         families[family] = grow(starts, family)
@@ -59,7 +61,7 @@ def breed(members: Members, wanted: Wanted, seed: int, pool: Executor, progress:
     weights = members.weigh(families, k, catch_all=wanted.exact)
     best, second = sorted(weights, key=weights.__getitem__, reverse=True)[:2]
     children = grow(list(map(members.cross, families[best], np.roll(families[second], 1, axis=0))), best)
-    if best == EVEN:
+    if best == WORDS:
         # With no gaps to go by, this family gains most from another generation.
         children = grow(list(map(members.cross, children, np.roll(children, 1, axis=0))), best)
     families[best] += children

@@ -13,14 +13,13 @@ from mailsort.arrays import (
     cluster_count,
     cluster_sizes,
     membership,
-    normalise_rows,
     ratio,
     renumber,
 )
 from mailsort.clustering.default import merging
 from mailsort.clustering.default.refinement import BY_BOTH, BY_TERMS, BY_TOPICS, Blend, certain, refine
 from mailsort.clustering.default.space import Space
-from mailsort.clustering.kmeans import add_centres
+from mailsort.clustering.kmeans import add_centres, lloyd
 
 KMEANS_ROUNDS = 10
 ROUNDS_BEFORE = 2
@@ -35,9 +34,9 @@ class Family(NamedTuple):
     """With 1, a thread weighs as much as its messages. With less, long ones count for less."""
 
 
-EVEN = Family("words", merging.even, BY_TERMS, 1)
-NATURAL = Family("people", merging.natural, BY_BOTH, 0.9)
-UNEVEN = Family("topics", merging.uneven, BY_TOPICS, 0.5)
+WORDS = Family("words", merging.even, BY_TERMS, 1)
+PEOPLE = Family("people", merging.natural, BY_BOTH, 0.9)
+TOPICS = Family("topics", merging.uneven, BY_TOPICS, 0.5)
 SHARPNESS = 3.5
 LARGEST_SHARE = 0.55
 SMALL_MAILBOX = 3500
@@ -59,10 +58,7 @@ class Members:
         centres = add_centres(
             embeddings, embeddings[random.integers(len(embeddings), size=1)], self.pieces, random, weights
         )
-        for _ in range(KMEANS_ROUNDS):
-            labels: Labels = (embeddings @ centres.T).argmax(axis=1)
-            centres = normalise_rows(membership(labels, weights=weights) @ embeddings)
-        return labels
+        return np.maximum(lloyd(embeddings, centres, weights, KMEANS_ROUNDS).labels, 0)
 
     def cross(self, first: Labels, second: Labels) -> Labels:
         """Fine clusters from the largest groups that two members both keep together."""
@@ -74,7 +70,7 @@ class Members:
 
     def count(self, fine: Labels, fewest: int, most: int, limit: float) -> int:
         """How many clusters are left once the next merge would cost more than the `limit`."""
-        return cluster_count(merging.merge(self._clusters(fine, NATURAL), NATURAL.cost, fewest, most, limit))
+        return cluster_count(merging.merge(self._clusters(fine, PEOPLE), PEOPLE.cost, fewest, most, limit))
 
     def merge(self, fine: Labels, family: Family, k: int) -> Labels:
         labels = merging.merge(self._clusters(fine, family), family.cost, k, k)[fine]
@@ -82,7 +78,7 @@ class Members:
 
     def rejoin(self, labels: Labels) -> Labels:
         """Joins the clusters that are linked almost as if a topic had been cut at random."""
-        clusters = self._clusters(labels, NATURAL)
+        clusters = self._clusters(labels, PEOPLE)
         return merging.merge(clusters, lambda each: -each.lift, 1, len(labels), -INSEPARABLE)[labels]
 
     def weigh(
@@ -122,5 +118,5 @@ def _handicap(one: Family, other: Family, k: int) -> float:
 
     Among few clusters, a small tight one takes more off the mean.
     """
-    table = {(NATURAL, EVEN): 0.13 + 0.9 / k, (UNEVEN, EVEN): 0.2 + 1.4 / k, (UNEVEN, NATURAL): 0.2}
+    table = {(PEOPLE, WORDS): 0.13 + 0.9 / k, (TOPICS, WORDS): 0.2 + 1.4 / k, (TOPICS, PEOPLE): 0.2}
     return float(table.get((one, other), 0) - table.get((other, one), 0))

@@ -7,6 +7,7 @@ import numpy as np
 
 from mailsort.arrays import Floats, Labels, cluster_sizes, dense, membership, normalise_rows, ratio
 from mailsort.clustering.default.space import Space
+from mailsort.clustering.hierarchy import cheapest_pairs
 
 
 class Clusters:
@@ -89,15 +90,12 @@ def natural(clusters: Clusters) -> Floats:
 def merge(clusters: Clusters, cost: Cost, fewest: int, most: int, limit: float = 0) -> Labels:
     """The group of each cluster. The cheapest pair merges until `most` are left, then up to the `limit`."""
     groups = np.arange(len(clusters.shares))
-    closed = np.tri(len(groups), dtype=bool)
-    for count in range(len(groups), fewest, -1):
-        costs = np.where(closed, np.inf, cost(clusters))
-        if count <= most and costs.min() > limit:
+    pairs = cheapest_pairs(len(groups), lambda: cost(clusters))
+    for count, (kept, gone, price) in zip(range(len(groups), fewest, -1), pairs, strict=False):
+        if count <= most and price > limit:
             break
-        kept, gone = divmod(int(costs.argmin()), len(groups))
         clusters.merge(kept, gone)
         groups[groups == gone] = kept
-        closed[gone] = closed[:, gone] = True
     return np.unique(groups, return_inverse=True)[1]
 
 

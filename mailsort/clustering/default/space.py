@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 
 from mailsort.arrays import Floats, Labels, Sparse, column_counts, dense, membership, normalise_rows, ratio
 from mailsort.clustering.largest import largest_cells, largest_products
+from mailsort.clustering.svd import main_axes
 
 SAMPLE = 10_000
 """More documents than this add little to a space, and are only viewed through it."""
@@ -88,7 +89,7 @@ def build_space(vectors: Sparse, days: Floats, people: int, seed: int) -> Space:
     links = csr_array(nearest + nearest.T)
     neighbours = normalise_rows(links, 1)
 
-    axes = _main_axes(terms, np.random.default_rng(seed))
+    axes = _main_axes(terms, seed)
     smoothed = topics = normalise_rows(terms @ axes)
     for _ in range(SMOOTHINGS):
         smoothed = neighbours @ smoothed + np.float32(0.01) * smoothed
@@ -97,24 +98,12 @@ def build_space(vectors: Sparse, days: Floats, people: int, seed: int) -> Space:
     return Space(terms, topics, neighbours, closeness, columns, people, axes, postings, links, smoothed)
 
 
-def _main_axes(terms: Sparse, random: np.random.Generator) -> Floats:
-    """Columns x topics, by randomised SVD. Importing scikit-learn's would take longer than running this."""
-    count = min(TOPICS, 2 + terms.shape[0] // 4)
-    basis = random.standard_normal((terms.shape[0], count + 10), np.float32)
-    for _ in range(POWER_ITERATIONS):
-        basis = _orthonormal(terms @ (terms.T @ basis))
-    return _orthonormal(terms.T @ basis)[:, -count:].copy()
-
-
-def _orthonormal(tall: Floats) -> Floats:
-    """The left singular vectors, the strongest last."""
-    squares, directions = np.linalg.eigh((tall.T @ tall).astype(np.float64))
-    real = squares > 1e-6 * squares.max(initial=0)
-    return dense(tall @ (directions[:, real] / np.sqrt(squares[real])).astype(np.float32))
+def _main_axes(terms: Sparse, seed: int) -> Floats:
+    return main_axes(terms, min(TOPICS, 2 + terms.shape[0] // 4), seed, POWER_ITERATIONS)
 
 
 def project(vectors: Sparse, seed: int) -> Floats:
     """The topics alone."""
     columns = np.flatnonzero(column_counts(vectors[:SAMPLE]) > 1)
     terms = vectors[:, columns]
-    return normalise_rows(dense(terms @ _main_axes(terms[:SAMPLE], np.random.default_rng(seed))))
+    return normalise_rows(dense(terms @ _main_axes(terms[:SAMPLE], seed)))

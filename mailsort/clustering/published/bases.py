@@ -25,7 +25,8 @@ from mailsort.arrays import (
 from mailsort.clustering.ballot import Ballot
 from mailsort.clustering.hierarchy import Linkage, build_tree
 from mailsort.clustering.information import document_frequencies, mutual_information
-from mailsort.clustering.kmeans import abstention, centroids, filled_rows, kmeans, refine
+from mailsort.clustering.kmeans import centroids, filled_rows, kmeans, refine
+from mailsort.clustering.svd import main_axes
 
 Base: TypeAlias = Callable[[Sparse, int, int], Ballot]
 
@@ -58,13 +59,8 @@ def base2(counts: Sparse, k: int, seed: int) -> Ballot:
 
 def base3(counts: Sparse, k: int, seed: int) -> Ballot:
     """k-means on the documents' projection onto the first two singular vectors."""
-    from sklearn.utils.extmath import randomized_svd
-
     frequencies = normalise_rows(counts, 1)
-    if not frequencies.nnz:
-        return abstention(counts.shape[0])
-    _, _, topics = randomized_svd(frequencies, SVD_RANK, random_state=seed)
-    return kmeans(frequencies @ topics.T, k, seed)
+    return kmeans(frequencies @ main_axes(frequencies, SVD_RANK, seed), k, seed)
 
 
 def expectation_maximisation(counts: Sparse, k: int, seed: int) -> Ballot:

@@ -39,14 +39,14 @@ class Monothetic(NamedTuple):
     ballot: Ballot
 
 
-def monothetic(counts: Sparse, k: int | None = None, background: Floats | None = None) -> Monothetic:
+def monothetic(counts: Sparse, k: int | None = None) -> Monothetic:
     """At most `k` clusters from documents x term counts. Documents with none of the terms get no label.
 
-    `background` is each term's probability in general language, if known. A document with several of the
-    terms goes to the one with the highest tf-idf in it, and the confidence is that term's lead.
+    A document with several of the terms goes to the one with the highest tf-idf in it, and the confidence
+    is that term's lead.
     """
     holding = presence(counts).sum(axis=0)
-    scores = np.maximum(topicality(counts, background), LEAST_TOPICALITY * holding / max(1, counts.shape[0]))
+    scores = np.maximum(topicality(counts), LEAST_TOPICALITY * holding / max(1, counts.shape[0]))
     scores[(holding < MIN_DOCUMENTS) | (holding > max(MIN_DOCUMENTS, MAX_SHARE * counts.shape[0]))] = 0
     words = np.argsort(-scores, kind="stable")[: min(VOCABULARY, np.count_nonzero(scores > 0))]
     segments = presence(counts[:, words])
@@ -61,19 +61,17 @@ def monothetic(counts: Sparse, k: int | None = None, background: Floats | None =
     return Monothetic(terms[used], Ballot(relabel(labels, used.cumsum() - 1), best - weights.max(axis=1)))
 
 
-def topicality(counts: Sparse, background: Floats | None = None) -> Floats:
+def topicality(counts: Sparse) -> Floats:
     """Each term's contribution to the relative entropy of the collection from general language, in bits.
 
-    With no `background`, the collection supplies one. General words fall on documents at random, while a
+    The collection stands in for that. General words fall on documents at random, while a
     topic's words come in bursts. So a term's general probability is taken to be the one at which chance
     alone would spread it over as many documents as hold it.
     """
-    if background is None:
-        counts = counts.minimum(MAX_COUNT)
+    counts = counts.minimum(MAX_COUNT)
     occurrences = counts.sum(axis=0).astype(np.float64)
     observed = ratio(occurrences, occurrences.sum())
-    if background is None:
-        background = _chance_probabilities(counts)
+    background = _chance_probabilities(counts)
     return observed * np.log2(np.where(observed > 0, observed / np.maximum(background, 1e-12), 1))
 
 

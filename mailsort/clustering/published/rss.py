@@ -40,14 +40,13 @@ def rss_curve(vectors: Floats | Sparse, candidates: Iterable[int], seed: int) ->
     }
 
 
-def choose_k(curve: Mapping[int, float], penalty: float | None = None) -> int:
+def choose_k(curve: Mapping[int, float]) -> int:
     """The smallest k that minimises RSS + penalty * k.
 
-    The penalty defaults to the curve's mean fall for each cluster. That picks the knee: the point furthest
+    The penalty is the curve's mean fall for each cluster. That picks the knee: the point furthest
     below the line between the curve's ends, after which a cluster gains less than the average one.
     """
     first, last = min(curve), max(curve)
-    if penalty is None:
-        penalty = max(0.0, curve[first] - curve[last]) / max(1, last - first)
+    penalty = max(0.0, curve[first] - curve[last]) / max(1, last - first)
     costs = {k: rss + penalty * k for k, rss in curve.items()}
     return min(k for k, cost in costs.items() if cost <= min(costs.values()) + NEGLIGIBLE)

@@ -19,12 +19,7 @@ COUNTS = csr_array(
 )
 
 
-def test_topicality_is_the_contribution_to_relative_entropy():
-    found = topicality(csr_array([[2, 1, 1, 0]]), np.array([0.125, 0.25, 0.5, 0.125]))
-    assert found.tolist() == [1, 0, -0.25, 0]
-
-
-def test_without_a_background_a_bursty_word_is_topical_and_a_scattered_one_is_not():
+def test_a_bursty_word_is_topical_and_a_scattered_one_is_not():
     bursty, scattered = topicality(csr_array([[4, 0]] + [[0, 1]] * 4))
     assert bursty > 0 > scattered
 
@@ -45,11 +40,6 @@ def test_sharing_only_long_documents_predicts_nothing():
 def test_the_terms_that_dominate_their_subtopics_are_chosen(counts, k):
     terms, ballot = monothetic(counts, k)
     assert [*WORDS[terms[ballot.labels[:6]]], ballot.labels[6]] == ["hockey"] * 3 + ["space"] * 3 + [-1]
-
-
-def test_a_background_can_make_a_term_ordinary():
-    terms, _ = monothetic(COUNTS, 1, np.array([0.3, 0.5, 0.05, 0.05, 0.001, 0.05, 0.05]))
-    assert WORDS[terms].tolist() == ["space"]
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -12,9 +12,9 @@ def test_rss_sums_squared_distances_from_the_means(kind):
     assert residual_sum_of_squares(vectors, np.array([0, 0, 2, 2, -1])) == pytest.approx(1 + 1 + 4 + 4)
 
 
-@pytest.mark.parametrize(("penalty", "k"), [(None, 3), (0, 5), (3, 4), (4, 3), (40, 2), (60, 1)])
-def test_a_cluster_must_gain_more_than_the_penalty(penalty, k):
-    assert choose_k({1: 100, 2: 50, 3: 20, 4: 16, 5: 14}, penalty) == k
+def test_a_cluster_must_gain_more_than_the_average_one():
+    # The mean gain is 21.5: the third cluster gains 30, and the fourth 4.
+    assert choose_k({1: 100, 2: 50, 3: 20, 4: 16, 5: 14}) == 3
 
 
 @pytest.mark.parametrize("k", [2, 4, 6])
