@@ -11,4 +11,8 @@ def main_axes(vectors: Sparse, count: int, seed: int, iterations: int | str = "a
 
     if not vectors.nnz:
         return np.zeros((vectors.shape[1], 1), np.float32)
-    return np.ascontiguousarray(randomized_svd(vectors, count, n_iter=iterations, random_state=seed)[2].T)
+    return np.ascontiguousarray(
+        randomized_svd(vectors, count, n_iter=iterations, power_iteration_normalizer="LU", random_state=seed)[
+            2
+        ].T
+    )
