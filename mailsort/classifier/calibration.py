@@ -1,4 +1,4 @@
-"""Turns evidence into probabilities, and the precision that the user wants into a threshold."""
+"""Turns features into probabilities, and the precision that the user wants into a threshold."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,143 +6,133 @@ from typing import NamedTuple
 import numpy as np
 
 from mailsort.arrays import Floats, Labels, Mask, cluster_sizes
-from mailsort.classifier.evidence import SIGNS, Case
 from mailsort.classifier.examples import NOWHERE
+from mailsort.classifier.features import FEATURES, Candidates
+from mailsort.classifier.folds import Fold, joined
 from mailsort.classifier.prior import PRIOR
-from mailsort.classifier.trials import Trial
-
-STIFFNESS = 30.0
-"""How hard the weights are drawn towards the prior. A few hundred trials outweigh it."""
-STRANGER_SHARE = 0.07
-FOLDER_STIFFNESS = 3.0
-# Each is a multiple of the share of mistakes that the user allows.
-AIM = 0.8
-MOST_DOUBT = 5.0
-LEAST_DOUBT = 0.6
-LEAST_DOUBT_WHEN_WARY = 0.4
+from mailsort.classifier.tuning import TUNING
 
 _PLAUSIBLE = 0.5
 _CLEAR_QUANTILE = 0.7
 _CLEAR = 0.98
-_DRIFT = 1.25
-"""How many more near misses than in the trials are put down to the passing of time."""
-_WARINESS = 8.0
 _HABIT = 0.7
-"""A streak of eight messages."""
-_STEPS = 12
+"""The value of a streak feature after eight messages."""
+_NEWTON_STEPS = 12
 
 
-class Verdicts(NamedTuple):
+class Predictions(NamedTuple):
     labels: Labels
     """The likeliest class of each message."""
     confidences: Floats
     """The probability that it belongs in that folder, which is 0 for NOWHERE."""
-    vouched: Mask
-    """Its list or sender has long gone there and nowhere else, so it is not of some new topic."""
+    habitual: Mask
+    """All recent mail of its list or sender is in that folder."""
 
 
-def concatenated(blocks: Sequence[Verdicts]) -> Verdicts:
-    return Verdicts(*map(np.concatenate, zip(*blocks, strict=True)))
-
-
-class Judge(NamedTuple):
+class Calibrator(NamedTuple):
     weights: Floats
-    leanings: Floats
-    """For each class, the log odds by which its verdicts proved better than they looked."""
+    """One for each of FEATURES."""
+    offsets: Floats
+    """For each class, the correction of its log odds that validation showed."""
     confidences: Floats
-    """Those of the trials in time, highest first."""
+    """Those of the chronological folds, highest first."""
     precisions: Floats
     """Of filing down to each of them."""
 
-    def verdicts(self, case: Case) -> Verdicts:
-        chances = _chances(case, self.weights)
+    def predict(self, candidates: Candidates) -> Predictions:
+        """The best candidate of each message, by the conditional logit."""
+        chances = probabilities(candidates, self.weights)
         best = np.arange(len(chances)), chances.argmax(axis=1)
-        labels, signs = case.candidates[best], dict(zip(SIGNS, case.signs[best].T, strict=True))
-        confidences = _scale_odds(chances[best], np.exp(self.leanings[labels])) * (labels != NOWHERE)
-        habitual = (signs["sender streak"] >= _HABIT) & (signs["sender against"] == 0)
-        return Verdicts(labels, confidences, habitual | (signs["settled"] > 0))
+        labels, values = (
+            candidates.labels[best],
+            dict(zip(FEATURES, candidates.features[best].T, strict=True)),
+        )
+        confidences = _scale_odds(chances[best], np.exp(self.offsets[labels])) * (labels != NOWHERE)
+        habitual = (values["sender streak"] >= _HABIT) & (values["sender against"] == 0)
+        return Predictions(labels, confidences, habitual | (values["settled"] > 0))
 
-    def thresholds(self, precision: float, verdicts: Verdicts, lately: Sequence[float] = ()) -> Floats:
+    def thresholds(self, precision: float, predictions: Predictions, lately: Sequence[float] = ()) -> Floats:
         """The confidence that filing each message needs. `lately` are those of the mail before them."""
         allowed = 1 - precision
-        reached = self.confidences[self.precisions >= 1 - AIM * allowed]
-        lowest: float = max(_PLAUSIBLE, 1 - MOST_DOUBT * allowed)
-        usual: float = np.maximum(lowest, reached.min(initial=1 - LEAST_DOUBT * allowed))
+        reached = self.confidences[self.precisions >= 1 - TUNING.mean_error * allowed]
+        lowest: float = max(_PLAUSIBLE, 1 - TUNING.most_error * allowed)
+        usual: float = np.maximum(lowest, reached.min(initial=1 - TUNING.least_error * allowed))
         if not ((self.confidences >= lowest) & (self.confidences < usual)).any():
-            usual = lowest  # No trial speaks against going further.
-        wary = _scale_odds(np.array(usual), self._wariness(np.append(verdicts.confidences, lately)))
-        return np.where(verdicts.vouched, usual, np.minimum(wary, 1 - LEAST_DOUBT_WHEN_WARY * allowed))
+            usual = lowest  # No validation message speaks against going further.
+        raised = _scale_odds(np.array(usual), self.drift(np.append(predictions.confidences, lately)))
+        highest = 1 - TUNING.least_error_in_drift * allowed
+        return np.where(predictions.habitual, usual, np.minimum(raised, highest))
 
-    def _wariness(self, arrivals: Floats) -> float:
-        """A topic without a folder, but close to one, shows as more near misses for each clear case."""
+    def drift(self, arrivals: Floats) -> float:
+        """The factor on the odds needed, for near misses beyond those in validation.
+
+        They are the sign of a topic that is close to a folder and has none of its own.
+        """
         if not len(self.confidences):
             return 1
         level = min(_CLEAR, float(np.quantile(self.confidences, _CLEAR_QUANTILE)))
-        (tried_near, tried_clear), (near, clear) = (
+        (usual_near, usual_clear), (near, clear) = (
             (np.sum((each >= _PLAUSIBLE) & (each < level)), np.sum(each >= level))
             for each in (self.confidences, arrivals)
         )
-        rate = (tried_near + 1) / (tried_clear + 1) + 0.1
-        expected = _DRIFT * rate * (clear + np.sqrt(clear) + 2)  # With room for chance.
-        return float(1 + _WARINESS * max(0, near / expected - 1))
+        rate = (usual_near + 1) / (usual_clear + 1) + 0.1
+        expected = TUNING.usual_drift * rate * (clear + np.sqrt(clear) + 2)  # With room for chance.
+        return float(1 + TUNING.drift_gain * max(0, near / expected - 1))
 
 
-def untried_judge(classes: int) -> Judge:
-    return Judge(
-        np.array([PRIOR.get(sign, 0) for sign in SIGNS]), np.zeros(classes), np.empty(0), np.empty(0)
-    )
+def prior_calibrator(classes: int) -> Calibrator:
+    weights = np.array([PRIOR.get(name, 0) for name in FEATURES])
+    return Calibrator(weights, np.zeros(classes), np.empty(0), np.empty(0))
 
 
-def calibrate(in_time: Sequence[Trial], strangers: Sequence[Trial], classes: int) -> Judge:
-    judge = untried_judge(classes)
-    if not in_time:
-        return judge
-    (case, truth), count = joined([*in_time, *strangers]), sum(len(trial.truth) for trial in in_time)
-    shares = np.ones(len(truth))
-    shares[count:] = STRANGER_SHARE * count / max(1, len(truth) - count)
-    right = (case.candidates == truth[:, None]) & case.valid
-    judge = judge._replace(weights=fit_weights(case, right, shares, judge.weights, STIFFNESS))
+def calibrate(chronological: Sequence[Fold], held_out: Sequence[Fold], classes: int) -> Calibrator:
+    """Fits the weights on all folds, and the offsets and the precision curve on the chronological ones."""
+    calibrator = prior_calibrator(classes)
+    if not chronological:
+        return calibrator
+    fold, (candidates, truth) = joined([*chronological, *held_out]), joined(chronological)
+    count, shares = len(truth), np.ones(len(fold.truth))
+    shares[count:] = TUNING.unknown_share * count / max(1, len(shares) - count)
+    weights = fit_weights(fold, shares, calibrator.weights, TUNING.prior_strength)
+    calibrator = calibrator._replace(weights=weights)
 
-    case, truth = joined(in_time)
-    labels, confidences, _ = judge.verdicts(case)
+    labels, confidences, _ = calibrator.predict(candidates)
     hits = labels == truth
-    says = np.exp(np.linspace(-2, 0, count)) * (confidences > _PLAUSIBLE)
-    surprise = cluster_sizes(labels, classes, says * (hits - confidences))
-    spread = cluster_sizes(labels, classes, says * confidences * (1 - confidences))
-    judge = judge._replace(leanings=surprise / (spread + FOLDER_STIFFNESS))
+    recency = np.exp(np.linspace(-2, 0, count)) * (confidences > _PLAUSIBLE)
+    slope = cluster_sizes(labels, classes, recency * (hits - confidences))
+    curvature = cluster_sizes(labels, classes, recency * confidences * (1 - confidences))
+    calibrator = calibrator._replace(offsets=slope / (curvature + TUNING.offset_strength))
 
-    confidences = judge.verdicts(case).confidences
+    confidences = calibrator.predict(candidates).confidences
     order = np.argsort(-confidences)
     order = order[labels[order] != NOWHERE]
     # The hits alone are noisy, and the confidences alone may be wrong.
     expected = (hits[order] + confidences[order]) / 2
-    return judge._replace(
+    return calibrator._replace(
         confidences=confidences[order], precisions=np.cumsum(expected) / np.arange(1, len(order) + 1)
     )
 
 
-def joined(trials: Sequence[Trial]) -> Trial:
-    case = Case(*map(np.concatenate, zip(*(trial.case for trial in trials), strict=True)))
-    return Trial(case, np.concatenate([trial.truth for trial in trials]))
-
-
-def fit_weights(case: Case, right: Mask, shares: Floats, prior: Floats, stiffness: float) -> Floats:
-    """A conditional logit by Newton's method, drawn towards `prior`. "None of these" scores 0."""
-    weights, flat = prior, case.signs.reshape(-1, len(prior))
-    for _ in range(_STEPS):
-        chances = _chances(case, weights)
-        slope = ((chances - right) * shares[:, None]).ravel() @ flat + stiffness * (weights - prior)
-        means = np.einsum("mc,mcs->ms", chances, case.signs)
+def fit_weights(fold: Fold, shares: Floats, prior: Floats, strength: float) -> Floats:
+    """A conditional logit by Newton's method, with an L2 pull towards `prior`. Messages weigh `shares`."""
+    candidates, truth = fold
+    right = (candidates.labels == truth[:, None]) & candidates.valid
+    weights, flat = prior, candidates.features.reshape(-1, len(prior))
+    for _ in range(_NEWTON_STEPS):
+        chances = probabilities(candidates, weights)
+        slope = ((chances - right) * shares[:, None]).ravel() @ flat + strength * (weights - prior)
+        means = np.einsum("mc,mcf->mf", chances, candidates.features)
         curvature = (flat.T * (chances * shares[:, None]).ravel()) @ flat - (means.T * shares) @ means
-        step = np.linalg.solve(curvature + stiffness * np.eye(len(prior)), slope)
+        step = np.linalg.solve(curvature + strength * np.eye(len(prior)), slope)
         weights = weights - step / max(1, np.abs(step).max())
         if np.abs(step).max() < 0.01:
             break
     return weights
 
 
-def _chances(case: Case, weights: Floats) -> Floats:
-    odds = np.exp(np.minimum(case.signs @ weights, 30)) * case.valid
+def probabilities(candidates: Candidates, weights: Floats) -> Floats:
+    """Messages x candidates: a softmax in which "none of these" scores 0."""
+    odds = np.exp(np.minimum(candidates.features @ weights, 30)) * candidates.valid
     return np.asarray(odds / (1 + odds.sum(axis=1, keepdims=True)))
 
 

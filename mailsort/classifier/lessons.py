@@ -9,24 +9,19 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mailsort.classifier.decision import Example
-from mailsort.classifier.traits import thread_of
+from mailsort.classifier.tuning import TUNING
 from mailsort.features.subjects import topic_of
+from mailsort.features.threads import thread_key
 from mailsort.reading.message import Message
 
 MAX_LESSONS = 500
-ALIKE = 0.5
-"""The cosine of two messages' sets of words."""
-AS_NEAR = 0.8
-NEARLY_AS_NEAR = 0.6
-"""How near a lesson must be to be followed, or to cast doubt, compared with the nearest mail elsewhere."""
-OUTVOTED = 3
-"""Once so many later messages of the sender are elsewhere, a lesson was only an exception."""
 _PER_SENDER = 5
-_SHORT_WORD = 3
 
 
 class Precedent(NamedTuple):
     lesson: Example
+    cosine: float
+    """Of its set of words and that of the new message."""
     nearness: float
     """Its product with the new message, divided by that of the nearest example from another folder."""
     unopposed: bool
@@ -36,7 +31,7 @@ class Precedent(NamedTuple):
 class Lessons:
     def __init__(self, moved: Sequence[Example]) -> None:
         """`moved` is in the order of the moves."""
-        self._by_thread = {thread_of(lesson.message): lesson for lesson in moved}
+        self._by_thread = {thread_key(lesson.message): lesson for lesson in moved}
         self._by_source: dict[tuple[str, str], list[Example]] = defaultdict(list)
         for lesson in reversed(moved):
             self._by_source[lesson.message.sender, lesson.message.list_id].append(lesson)
@@ -44,7 +39,7 @@ class Lessons:
     def in_thread(self, message: Message) -> Example | None:
         if not message.references:
             return None
-        lesson = self._by_thread.get(thread_of(message))
+        lesson = self._by_thread.get(thread_key(message))
         # People start a new topic by answering an old message.
         return lesson if lesson and _topic(lesson.message) == _topic(message) else None
 
@@ -54,10 +49,10 @@ class Lessons:
         return found[:_PER_SENDER] if message.sender else []
 
 
-def to_follow(message: Message, precedents: Sequence[Precedent]) -> Example | None:
+def to_follow(precedents: Sequence[Precedent]) -> Example | None:
     """The newest lesson about mail like this, if it settles where that goes."""
-    for lesson, nearness, unopposed in precedents:
-        if nearness >= AS_NEAR and _likeness(message, lesson.message) >= ALIKE:
+    for lesson, cosine, nearness, unopposed in precedents:
+        if nearness >= TUNING.nearness_to_follow and cosine >= TUNING.lesson_cosine:
             # Filing a message from the inbox overrules nothing, so it needs the sender's record behind it.
             return lesson if lesson.former or unopposed else None
     return None
@@ -66,23 +61,15 @@ def to_follow(message: Message, precedents: Sequence[Precedent]) -> Example | No
 def to_heed(precedents: Sequence[Precedent], proposed: str) -> Example | None:
     """A lesson that speaks against the proposed folder, unless a newer one speaks for it."""
     against = 0
-    for lesson, nearness, _ in precedents:
+    for lesson, _, nearness, _ in precedents:
         if lesson.folder == proposed:
             break
         if lesson.former == proposed:
             against += 1
-            if nearness >= NEARLY_AS_NEAR or against > 1:
+            if nearness >= TUNING.nearness_to_doubt or against > 1:
                 return lesson
     return None
 
 
 def _topic(message: Message) -> str:
     return topic_of(message.subject)[0].lower()
-
-
-def _likeness(one: Message, other: Message) -> float:
-    first, second = (
-        {word for word in f"{_topic(each)} {each.words}".split() if len(word) > _SHORT_WORD}
-        for each in (one, other)
-    )
-    return len(first & second) / max(1.0, float((len(first) * len(second)) ** 0.5))

@@ -1,7 +1,7 @@
-"""What each sign is worth, in log odds, until a mailbox's own trials say otherwise.
+"""What each feature is worth, in log odds, until a mailbox's own folds say otherwise.
 
 Fitted on public mailboxes of very different kinds and sizes, and rounded. Those say little about threads,
-lists and robots, whose weights started from common sense. A sign that is left out starts at 0.
+lists and robots, whose weights started from common sense. A feature that is left out starts at 0.
 """
 
 PRIOR = {

@@ -6,7 +6,7 @@ import numpy as np
 
 from mailsort.arrays import UNASSIGNED, Labels, Sparse, dense
 from mailsort.classifier.model import Model
-from mailsort.classifier.traits import KINDS
+from mailsort.classifier.traits import KINDS, traits_of
 from mailsort.features.counts import Counts
 from mailsort.reading.message import Message
 
@@ -21,13 +21,11 @@ _WORDING = {
 }
 
 
-def reasons_for(
-    model: Model, messages: Sequence[Message], counts: Counts, vectors: Sparse, traits: Labels, labels: Labels
-) -> list[str]:
+def reasons_for(model: Model, messages: Sequence[Message], counts: Counts, labels: Labels) -> list[str]:
     """For each message, what speaks for its label. It may be nothing."""
-    history = model.witnesses.history
+    history, traits = model.extractor.history, traits_of(messages)
     pasts = {kind: history.latest(traits, KINDS.index(kind)).tolist() for kind in _WORDING}
-    words = _telling_words(model, counts, vectors, labels)
+    words = _telling_words(model, counts, model.vectors(counts), labels)
     found = []
     for row, (message, label) in enumerate(zip(messages, labels.tolist(), strict=True)):
         told = {
@@ -48,11 +46,11 @@ def _telling_words(model: Model, counts: Counts, vectors: Sparse, labels: Labels
     terms = np.append(lexicon.terms, UNASSIGNED)[[positions.get(word, -1) for word in counts.words]]
     found: list[list[str]] = [[] for _ in labels]
     for label in np.unique(labels):
-        plane = dense(model.witnesses.planes.weights[:, [label]]).ravel()
+        weights = dense(model.extractor.svm.weights[:, [label]]).ravel()
         for row in np.flatnonzero(labels == label):
             cells = slice(*vectors.indptr[row : row + 2])
             columns = vectors.indices[cells]
-            pulls = vectors.data[cells] * plane[columns] * (columns < lexicon.term_count)
+            pulls = vectors.data[cells] * weights[columns] * (columns < lexicon.term_count)
             used = counts.text.indices[slice(*counts.text.indptr[row : row + 2])]
             spelling = dict(zip(terms[used].tolist(), used.tolist(), strict=True))
             best = [columns[at] for at in np.argsort(-pulls)[: 2 * _WORDS] if pulls[at] > 0]

@@ -18,8 +18,8 @@ from mailsort.arrays import (
     normalise_rows,
     ratio,
 )
-from mailsort.classifier.evidence import Witnesses, heaviest
 from mailsort.classifier.examples import NOWHERE, spread_over
+from mailsort.classifier.features import FeatureExtractor, heaviest
 from mailsort.clustering.default.space import build_space
 
 SAMPLE = 3000
@@ -27,12 +27,12 @@ SAMPLE = 3000
 
 
 class Surroundings:
-    """Learned from the witnesses' examples and the vectors of the first `SAMPLE` unsorted messages."""
+    """Learned from the extractor's examples and the vectors of at most `SAMPLE` unsorted messages."""
 
-    def __init__(self, witnesses: Witnesses, unsorted: Sparse) -> None:
-        known, classes = witnesses.history.labels, len(witnesses.planes.biases)
+    def __init__(self, extractor: FeatureExtractor, unsorted: Sparse) -> None:
+        known, classes = extractor.history.labels, len(extractor.svm.biases)
         filed = spread_over(np.flatnonzero(known != NOWHERE), SAMPLE)
-        pool = normalise_rows(csr_array(vstack([csr_array(witnesses.index.T)[filed], heaviest(unsorted)])))
+        pool = normalise_rows(csr_array(vstack([csr_array(extractor.index.T)[filed], heaviest(unsorted)])))
         labels = np.append(known[filed], np.full(unsorted.shape[0], UNASSIGNED))
         self._space = space = build_space(pool, np.zeros(len(labels)), 0, 0)
         self._near = csr_array(space.neighbours @ membership(labels, classes).T)

@@ -9,11 +9,12 @@ import numpy as np
 
 from mailsort.arrays import UNASSIGNED, Labels
 from mailsort.features.subjects import topic_of
+from mailsort.features.threads import thread_key
 from mailsort.reading.message import Message
 
 KINDS = ("thread", "subject", "sender", "recipients", "list", "robot", "domain")
 MEMORY = 16
-"""How many of the latest messages with a trait have a say."""
+"""How many of the latest messages with a trait count."""
 
 
 def traits_of(messages: Sequence[Message]) -> Labels:
@@ -22,14 +23,10 @@ def traits_of(messages: Sequence[Message]) -> Labels:
     return np.fromiter(hashes, np.int64).reshape(-1, len(KINDS))
 
 
-def thread_of(message: Message) -> str:
-    return message.references[0] if message.references else message.message_id
-
-
 def _traits(message: Message) -> tuple[str, ...]:
     sender, topic = message.sender, topic_of(message.subject)[0].lower()
     return (
-        thread_of(message),
+        thread_key(message),
         topic,
         sender,
         " ".join(sorted(message.recipients)),

@@ -10,14 +10,14 @@ import msgspec
 import numpy as np
 from scipy.sparse import csr_array
 
-from mailsort.classifier.calibration import Judge
-from mailsort.classifier.evidence import SIGNS, Witnesses
+from mailsort.classifier.calibration import Calibrator
+from mailsort.classifier.features import FEATURES, FeatureExtractor
 from mailsort.classifier.model import Model
-from mailsort.classifier.svm import Planes
+from mailsort.classifier.svm import SvmWeights
 from mailsort.classifier.traits import History
 from mailsort.features.lexicon import Lexicon
 
-VERSION = 1
+VERSION = 2
 """Raise it whenever the same arrays would mean something else."""
 _SPARSE_PARTS = ("data", "indices", "indptr", "shape")
 
@@ -32,7 +32,7 @@ class Provenance(msgspec.Struct, frozen=True):
 
 class _Texts(msgspec.Struct):
     version: int
-    signs: tuple[str, ...]
+    features: tuple[str, ...]
     provenance: Provenance
     folders: list[str | None]
     lexicon: dict[str, Any]
@@ -40,18 +40,18 @@ class _Texts(msgspec.Struct):
 
 
 def save_model(path: Path, model: Model, provenance: Provenance) -> None:
-    witnesses, fields = model.witnesses, vars(model.lexicon)
+    extractor, fields = model.extractor, vars(model.lexicon)
     lexicon = {name: fields[name] for name in Lexicon.__dataclass_fields__}
     arrays: dict[str, Any] = {name: value for name, value in lexicon.items() if isinstance(value, np.ndarray)}
     others = {name: value for name, value in lexicon.items() if name not in arrays}
-    texts = msgspec.msgpack.encode(_Texts(VERSION, SIGNS, provenance, model.folders, others))
-    arrays |= {"texts": np.frombuffer(texts, np.uint8), "keys": model.keys, "biases": witnesses.planes.biases}
+    texts = msgspec.msgpack.encode(_Texts(VERSION, FEATURES, provenance, model.folders, others))
+    arrays |= {"texts": np.frombuffer(texts, np.uint8), "keys": model.keys, "biases": extractor.svm.biases}
     arrays |= {
-        "traits": witnesses.history.traits,
-        "labels": witnesses.history.labels,
-        **model.judge._asdict(),
+        "traits": extractor.history.traits,
+        "labels": extractor.history.labels,
+        **model.calibrator._asdict(),
     }
-    for name, matrix in (("planes", witnesses.planes.weights), ("index", witnesses.index)):
+    for name, matrix in (("svm", extractor.svm.weights), ("index", extractor.index)):
         arrays |= {f"{name}_{part}": getattr(matrix, part) for part in _SPARSE_PARTS}
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
@@ -66,7 +66,7 @@ def load_model(path: Path) -> tuple[Model, Provenance] | None:
     try:
         with path.open("rb") as file, np.load(file) as arrays:
             texts = msgspec.msgpack.decode(arrays["texts"].tobytes(), type=_Texts)
-            if (texts.version, texts.signs) != (VERSION, SIGNS):
+            if (texts.version, texts.features) != (VERSION, FEATURES):
                 return None
             return _assemble(texts, dict(arrays)), texts.provenance
     except (OSError, EOFError, BadZipFile, KeyError, ValueError, msgspec.DecodeError):
@@ -80,6 +80,8 @@ def _assemble(texts: _Texts, arrays: dict[str, Any]) -> Model:
 
     fields = arrays | texts.lexicon
     lexicon = Lexicon(**{name: fields[name] for name in Lexicon.__dataclass_fields__})
-    planes, history = Planes(sparse("planes"), arrays["biases"]), History(arrays["traits"], arrays["labels"])
-    judge = Judge(*(arrays[name] for name in Judge._fields))
-    return Model(texts.folders, lexicon, Witnesses(planes, sparse("index"), history), judge, arrays["keys"])
+    svm, history = SvmWeights(sparse("svm"), arrays["biases"]), History(arrays["traits"], arrays["labels"])
+    calibrator = Calibrator(*(arrays[name] for name in Calibrator._fields))
+    return Model(
+        texts.folders, lexicon, FeatureExtractor(svm, sparse("index"), history), calibrator, arrays["keys"]
+    )
