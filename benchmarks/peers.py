@@ -1,6 +1,6 @@
 """Scores mailsort and its peers on labelled corpora. Each runs as a command on a fresh Maildir.
 
-    python benchmarks/peers.py CORPORA [--plain SCRIPT] [--python PYTHON] [--corpus NAME] [--system NAME]
+    python benchmarks/peers.py CORPORA [--python PYTHON] [--corpus NAME] [--system NAME]
 
 CORPORA is a directory of NAME.tar.xz. A system whose name ends in -k is told the true number of folders,
 or 40 if there are more. The peers need the `benchmark` extra, which PYTHON may have in a venv of its own.
@@ -65,19 +65,16 @@ def environment(scratch: str, root: Path) -> dict[str, str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("corpora", type=Path)
-    parser.add_argument("--plain", metavar="SCRIPT", help="a tf-idf and k-means script with the same usage")
     parser.add_argument("--python", default=sys.executable)
     parser.add_argument("--corpus", action="append", metavar="NAME")
     parser.add_argument("--system", action="append", choices=SYSTEMS)
     options = parser.parse_args()
-    systems = options.system or [system for system in SYSTEMS if options.plain or system != "plain-k"]
-    if "plain-k" in systems and not options.plain:
-        parser.error("plain-k needs --plain SCRIPT")
+    systems = options.system or SYSTEMS
     programs = {
         "mailsort": [sys.executable, "-m", "mailsort"],
         "bertopic": [options.python, str(BASELINES / "bertopic_script.py")],
         "sib": [options.python, str(BASELINES / "sib_script.py")],
-        "plain": [options.python, options.plain],
+        "plain": [options.python, str(BASELINES / "plain_script.py")],
     }
 
     print_header("corpus", "system", "folders", *Measures._fields, "seconds")

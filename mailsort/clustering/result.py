@@ -95,10 +95,6 @@ class Clustering:
         leaves, tree = grow_tree(embeddings, labels, seed)
         return replace(self, typicality=typicality, leaves=relabel(self.units, leaves), tree=tree)
 
-    @property
-    def places(self) -> Floats:
-        return self.embeddings
-
 
 def grow_tree(embeddings: Floats, labels: Labels, seed: int) -> tuple[Labels, Dendrogram]:
     """The leaf of each document, and a tree in which the leaves of a cluster join before any others do."""
