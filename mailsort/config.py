@@ -12,7 +12,8 @@ import msgspec
 from mailsort.errors import MailsortError
 from mailsort.typos import slip_in
 
-Text = Annotated[str, msgspec.Meta(min_length=1)]
+Text = Annotated[str, msgspec.Meta(pattern=r"\S")]
+Texts = Text | Annotated[tuple[Text, ...], msgspec.Meta(min_length=1)]
 
 LAYOUTS = {
     "nested": "INBOX/Kid (mbsync Verbatim, OfflineIMAP sep = /, Dovecot LAYOUT=fs, mutt, aerc)",
@@ -26,18 +27,52 @@ LAYOUTS = {
 }
 """Each value of `layout`, with the directory that it gives to a new folder in INBOX."""
 
+_SYNONYMS = {"from": "sender", "to": "recipient", "list_id": "list", "headers": "header"}
 
-class Rule(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """Pins the mail of one sender, domain or list to a folder."""
+
+class Rule(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """Pins the mail that meets all its conditions to a folder. Of several values, one must match."""
 
     folder: Text
-    sender: Text | None = None
-    domain: Text | None = None
-    list: Text | None = None
+    sender: Texts | None = None
+    domain: Texts | None = None
+    list: Texts | None = None
+    recipient: Texts | None = None
+    plus: Texts | None = None
+    subject: Texts | None = None
+    header: dict[str, Texts] = {}
 
     def __post_init__(self) -> None:
-        if [self.sender, self.domain, self.list].count(None) != 2:
-            raise ValueError("A rule needs exactly one of `sender`, `domain` and `list`")
+        if not any(msgspec.structs.astuple(self)[1:]):
+            raise ValueError(f"A rule needs a condition: {', '.join(self.__struct_fields__[1:])}")
+        for name in self.header:
+            if not re.fullmatch("[!-9;-~]+:?", name):
+                raise ValueError(f"{name!r} is not the name of a header")
+
+
+class FolderSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """When mail may leave the inbox for one folder and its subfolders."""
+
+    once_read: bool = False
+    after_days: Annotated[float, msgspec.Meta(ge=0, le=36500)] = 0
+    hold: bool | None = None
+    """Overrides the setting of that name."""
+
+
+class ServerSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """How to reach an IMAP server, where the syncer's configuration gives that as Python expressions."""
+
+    account: Text | None = None
+    """The syncer's name for the account. None stands for any."""
+    host: Text | None = None
+    port: Annotated[int, msgspec.Meta(ge=1, le=65535)] | None = None
+    user: Text | None = None
+    password_command: tuple[str, ...] = ()
+    token_command: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if self.password_command and self.token_command:
+            raise ValueError("A server takes `password_command` or `token_command`, not both")
 
 
 class Config(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -48,6 +83,12 @@ class Config(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     after_move: tuple[str, ...] = ()
     keep_misc: bool = False
     precision: Annotated[float, msgspec.Meta(ge=0.5, le=1)] = 0.95
+    moves: str = "server"
+    servers: tuple[ServerSettings, ...] = ()
+    never: tuple[Text, ...] = ()
+    hold: bool = True
+    """Whether mail that the user may be waiting for stays in the inbox."""
+    folders: dict[Text, FolderSettings] = {}
     rules: tuple[Rule, ...] = ()
     keys: dict[str, Text] = {}
     """The id of a binding in the UI, and its keys with commas between them."""
@@ -55,18 +96,25 @@ class Config(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def __post_init__(self) -> None:
         if self.layout is not None and self.layout not in LAYOUTS:
             raise ValueError(f"`layout`: {self.layout!r} is not one of {', '.join(LAYOUTS)}")
+        if self.moves not in ("server", "local"):
+            raise ValueError(f'`moves`: {self.moves!r} is neither "server" nor "local"')
 
 
 def load_config(path: Path) -> Config:
     """The settings in `path`, or the defaults if there is no such file."""
-    advice = "Correct the file, or remove it to use the defaults."
     try:
-        text = path.read_text(encoding="utf-8-sig")
-        return msgspec.convert(_tidied(tomllib.loads(text)), Config, strict=False)
+        return parse_config(path.read_text(encoding="utf-8-sig"), path)
     except FileNotFoundError:
         return Config()
     except UnicodeDecodeError as error:
         raise MailsortError(f"{path} is not UTF-8 text.", "Save it as UTF-8.") from error
+
+
+def parse_config(text: str, path: Path) -> Config:
+    """`path` is only named in errors."""
+    advice = "Correct the file, or remove it to use the defaults."
+    try:
+        return msgspec.convert(_tidied(tomllib.loads(text)), Config, strict=False)
     except tomllib.TOMLDecodeError as error:
         raise MailsortError(
             f"{path} is not valid TOML: {error}.", _slip(text, str(error)) or advice
@@ -76,20 +124,28 @@ def load_config(path: Path) -> Config:
 
 
 def _tidied(table: dict[str, Any]) -> dict[str, Any]:
-    """One spelling for each key and layout, and a list of words for a command that is one string."""
+    """One spelling for each key and choice, and a list where one string may stand for it."""
     tidy: dict[str, Any] = {}
     for typed, value in table.items():
         key = typed.lower().replace("-", "_")
+        key = _SYNONYMS.get(key, key)
         if key in tidy:
             raise ValueError(f"`{key}` is set twice")
-        if isinstance(value, list):
-            value = [_tidied(item) if isinstance(item, dict) else item for item in value]
-        elif isinstance(value, str) and key in ("sync_command", "after_move"):
-            value = _words(key, value)
-        elif isinstance(value, str) and key == "layout":
-            value = value.strip().lower()
-        elif isinstance(value, dict) and key == "keys":
-            value = dict(_bindings(value))
+        match key, value:
+            case _, list():
+                value = [_tidied(item) if isinstance(item, dict) else item for item in value]
+            case "sync_command" | "after_move" | "password_command" | "token_command", str():
+                value = _words(key, value)
+            case "layout" | "moves", str():
+                value = value.strip().lower()
+            case "never", str():
+                value = [value]
+            case "keys", dict():
+                value = dict(_bindings(value))
+            case "folders", dict():
+                value = {
+                    name: _tidied(each) if isinstance(each, dict) else each for name, each in value.items()
+                }
         tidy[key] = value
     return tidy
 
@@ -127,7 +183,9 @@ def _by_key(problem: str) -> str:
     if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", problem, re.DOTALL):
         import difflib
 
-        known = (Rule if key else Config).__struct_fields__
+        tables = {"rules": Rule, "folders": FolderSettings, "servers": ServerSettings}
+        known = tables.get(key.partition("[")[0], Config).__struct_fields__
         close = difflib.get_close_matches(unknown[1], known, 1)
         problem = f"unknown key `{unknown[1]}`" + (f" (did you mean `{close[0]}`?)" if close else "")
+    problem = problem.replace(r"Expected `str` matching regex '\\S'", "It is empty")
     return f"`{key}: {problem}." if key else f"{problem}."

@@ -74,7 +74,15 @@ def test_other_spellings_mean_the_same(old, new):
         ("precision = 95", "`precision`: Expected `float` <= 1"),
         ('after_move = "notmuch new && afew"', "not run by a shell"),
         ('after_move = "echo \'x"', "`after_move`: No closing quotation"),
-        ('[[rules]]\nfolder = "A"', "exactly one of"),
+        ('[[rules]]\nfolder = "A"', "needs a condition"),
+        ('[[rules]]\nfolder = "A"\nsubject = " "', "`rules[0].subject`: It is empty"),
+        ('[[rules]]\nfolder = "A"\nsubjcet = "x"', "did you mean `subject`"),
+        ('[[rules]]\nfolder = "A"\nfrom = "a@b"\nsender = "c@d"', "`sender` is set twice"),
+        ('[[rules]]\nfolder = "A"\nheader = {"X Spam" = "yes"}', "not the name of a header"),
+        ("[folders]\nNews = {after_day = 3}", "did you mean `after_days`"),
+        ("[folders]\nNews = {after_days = -1}", ">= 0"),
+        ('moves = "remote"', "`moves`: 'remote' is neither"),
+        ('[[servers]]\npassword_command = "a"\ntoken_command = "b"', "not both"),
         ("rules = " + "[" * 5000, "recursion"),
     ],
     ids=lambda value: str(value)[-30:],
@@ -84,6 +92,12 @@ def test_a_mistake_is_refused_with_its_cause(content, cause):
         load(content)
     assert "config.toml" in error.value.message
     assert cause in f"{error.value.message} {error.value.advice}"
+
+
+def test_one_string_stands_for_a_list_and_choices_have_any_case():
+    config = load('never = "To do"\nmoves = "Local"\n[[servers]]\npassword-command = "pass show mail"')
+    assert (config.never, config.moves) == (("To do",), "local")
+    assert config.servers[0].password_command == ("pass", "show", "mail")
 
 
 def test_keys_are_named_by_id_with_or_without_quotes():
