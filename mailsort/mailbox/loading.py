@@ -65,7 +65,7 @@ def _read(connection: Connection, files: Sequence[MailFile], progress: Progress)
     missing = [index for index in order if results[index] is None]
     if not missing:
         return results
-    from mailsort.reading.batches import read_batches
+    from mailsort.reading.batches import TOO_LARGE, TOO_SLOW, read_batches
 
     done = 0
     progress("Reading mail", done, len(missing))
@@ -74,9 +74,13 @@ def _read(connection: Connection, files: Sequence[MailFile], progress: Progress)
             read = list(zip(missing[done : done + len(batch)], batch, strict=True))
             for index, result in read:
                 results[index] = result
-            cache.remember(
-                connection, [(files[at], result) for at, result in read if isinstance(result, bytes)]
-            )
+            # Other failures may pass, and cost little to meet again.
+            lasting = [
+                (files[at], result)
+                for at, result in read
+                if isinstance(result, bytes) or result in (TOO_SLOW, TOO_LARGE)
+            ]
+            cache.remember(connection, lasting)
             done += len(batch)
             progress("Reading mail", done, len(missing))
     return results

@@ -1,64 +1,158 @@
-"""Reads many files, on every core."""
+"""Reads files in worker processes, on every core. A message that ends its worker costs nothing but itself."""
 
+import atexit
 import os
+import pickle
+import selectors
 import signal
+import subprocess
+import sys
 from collections.abc import Generator, Sequence
+from contextlib import closing, suppress
+from typing import IO, Literal, cast
 
-import msgspec
-
-from mailsort.reading.parse import read_message
+from mailsort.errors import MailsortError
 from mailsort.reading.source import UnreadableMessageError
 
+MAX_SECONDS = 0.6
+"""Of processor time for one message."""
+MAX_MEMORY_BYTES = 256 * 1024 * 1024
+"""Beyond what an idle worker holds."""
+TOO_SLOW = "reading it takes too long"
+TOO_LARGE = "reading it takes too much memory"
+OUT_OF_MEMORY = 3
+"""A worker's exit code."""
+
 BATCH = 250
-PER_WORKER = 1500
-"""Starting a process takes as long as reading this many messages."""
-MAX_WORKERS = 16
+PER_WORKER = 400
+"""Starting a worker takes as long as reading this many messages."""
+MAX_WORKERS = 8
+
+Task = Literal["message", "text", "headers"]
+Result = bytes | OSError | UnreadableMessageError
+"""MessagePack, or why there is none."""
+
+# Not forked, as the progress bar and the UI have threads.
+_START = "import sys; sys.path = sys.argv[1:]; from mailsort.reading.worker import serve; serve()"
+
+
+class _Worker:
+    def __init__(self) -> None:
+        self._start()
+
+    def _start(self) -> None:
+        self.process = subprocess.Popen(
+            [sys.executable, "-c", _START, *sys.path],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,  # Ctrl-C is for the main process to handle.
+        )
+        self._requests = cast(IO[bytes], self.process.stdin)
+        self.answers = cast(IO[bytes], self.process.stdout)
+        self._ready = False
+
+    def send(self, task: Task, paths: Sequence[str]) -> None:
+        if self._ready and self.process.poll() is not None:
+            self.stop()
+            self._start()
+        # Without this, a broken installation would pass for a mailbox of bad messages.
+        if not self._ready and self._answer() is None:
+            raise MailsortError("The process that reads mail does not start.", "Install mailsort again.")
+        self._ready, self._task, self._paths = True, task, paths
+        with suppress(BrokenPipeError):
+            pickle.dump(
+                (task, [path if path[:1] == "/" else os.path.abspath(path) for path in paths]), self._requests
+            )
+            self._requests.flush()
+
+    def receive(self) -> list[Result]:
+        """If the worker dies, its paths are tried one by one, to find the message that is to blame."""
+        if (results := self._answer()) is not None:
+            return results
+        reasons = {-signal.SIGPROF: TOO_SLOW, OUT_OF_MEMORY: TOO_LARGE}
+        reason = reasons.get(self.process.wait(), "the parser crashed on it")
+        if len(self._paths) == 1:
+            return [UnreadableMessageError(reason)]
+        results = []
+        for path in self._paths:
+            self.send(self._task, [path])
+            results += self.receive()
+        return results
+
+    def stop(self) -> None:
+        with suppress(BrokenPipeError), self.process:
+            self.process.kill()
+
+    def _answer(self) -> list[Result] | None:
+        try:
+            return cast(list[Result], pickle.load(self.answers))
+        except (EOFError, pickle.UnpicklingError):
+            return None
+
+
+_spare: list[_Worker] = []
+"""One worker outlasts each task, so that the watcher and the UI need not wait for the next to start."""
+os.register_at_fork(after_in_child=_spare.clear)
+
+
+def start_reader() -> None:
+    """Starts a worker in the background, for a caller whose first message must not wait."""
+    if not _spare:
+        _spare.append(_Worker())
+
+
+@atexit.register
+def _stop_spare() -> None:
+    while _spare:
+        _spare.pop().stop()
 
 
 def read_batches(paths: Sequence[str]) -> Generator[list[bytes | str]]:
     """For each path in order, its `Message` as MessagePack, or the reason why it cannot be read."""
-    batches = [paths[start : start + BATCH] for start in range(0, len(paths), BATCH)]
-    workers = min(len(paths) // PER_WORKER, os.cpu_count() or 1, MAX_WORKERS)
-    if workers < 2:
-        yield from map(_read, batches)
-        return
-    from concurrent.futures import ProcessPoolExecutor
-    from multiprocessing import get_context
+    with closing(run_task("message", paths)) as batches:
+        for batch in batches:
+            yield [result if isinstance(result, bytes) else _reason(result) for result in batch]
 
-    # Not forked, as the progress bar and the UI have threads.
-    pool = ProcessPoolExecutor(workers, get_context("spawn"), _start_worker)
+
+def run_task(task: Task, paths: Sequence[str]) -> Generator[list[Result]]:
+    """The result for each path, in order and in batches."""
+    waiting = list(range(0, len(paths), BATCH))[::-1]
+    count = max(1, min(len(paths) // PER_WORKER, os.cpu_count() or 1, MAX_WORKERS))
+    workers = [_take_worker() for _ in range(count if paths else 0)]
+    done: dict[int, list[Result]] = {}
+    busy = selectors.PollSelector()
+
+    def employ(worker: _Worker) -> None:
+        if waiting:
+            start = waiting.pop()
+            worker.send(task, paths[start : start + BATCH])
+            busy.register(worker.answers, selectors.EVENT_READ, (worker, start))
+
     try:
-        # Workers inherit the mask. So Ctrl-C, which the terminal sends to them too, is ours alone to handle.
-        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-        try:
-            results = pool.map(_read, batches)
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
-        yield from results
+        for worker in workers:
+            employ(worker)
+        for wanted in range(0, len(paths), BATCH):
+            while wanted not in done:
+                for key, _ in busy.select():
+                    busy.unregister(key.fd)
+                    worker, start = key.data
+                    done[start] = worker.receive()
+                    employ(worker)
+            yield done.pop(wanted)
+        if workers and not _spare:
+            _spare.append(workers.pop())
     finally:
-        pool.shutdown(cancel_futures=True)
+        for worker in workers:
+            worker.stop()
 
 
-def _read(paths: Sequence[str]) -> list[bytes | str]:
-    results: list[bytes | str] = []
-    for path in paths:
-        try:
-            results.append(msgspec.msgpack.encode(read_message(path)))
-        except UnreadableMessageError as error:
-            results.append(str(error))
-        except OSError as error:
-            results.append(f"it cannot be opened: {error.strerror}")
-    return results
+def _take_worker() -> _Worker:
+    try:
+        return _spare.pop()
+    except IndexError:
+        return _Worker()
 
 
-def _start_worker() -> None:
-    from multiprocessing import parent_process
-    from threading import Thread
-
-    def follow_parent() -> None:
-        if parent := parent_process():
-            parent.join()
-            os._exit(1)
-
-    # A worker whose parent was killed would otherwise wait for work for ever.
-    Thread(target=follow_parent, daemon=True).start()
+def _reason(error: OSError | UnreadableMessageError) -> str:
+    return f"it cannot be opened: {error.strerror}" if isinstance(error, OSError) else str(error)

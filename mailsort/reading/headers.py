@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from mailparser.utils import get_addresses
 
+from mailsort.reading.source import Source, every_header
 from mailsort.reading.transfer import header_text, to_text
 
 MAX_MAILBOX_BYTES = 1000
@@ -12,30 +13,71 @@ MAX_RECIPIENTS = 50
 MAX_REFERENCES = 8
 
 # What mail-parser refuses for want of a domain, such as "Mail Delivery Subsystem <MAILER-DAEMON>".
-_NOT_AN_ADDRESS = re.compile(r"(?P<name>[^<]*+)<(?P<bracketed>.*)>|(?P<bare>[^(]*+)\((?P<comment>.*)\)")
+_NO_DOMAIN = re.compile(r"(?P<name>[^<]*+)<(?P<bracketed>.*)>|(?P<bare>[^(]*+)\((?P<comment>.*)\)")
+_ARCHIVED = re.compile(r"^([\w.+'=-]++) at ([\w-]++\.[\w.-]++)(?= \(|$)")
 _ADDRESS = re.compile(r'(?:"(?P<quoted>[^"\\]*+)" ?|(?P<name>[^"<>@:;\\]*+))<(?P<address>[^<>\s:]++)>')
 _ADDRESS_THEN_NAME = re.compile(r'(?P<address>[^"<>(),:;]++)(?:\((?P<name>.*)\))?')
+# What mail-parser refuses for want of a domain, such as "Mail Delivery Subsystem <MAILER-DAEMON>".
+_NO_DOMAIN = re.compile(r"(?P<name>[^<]*+)<(?P<bracketed>.*)>|(?P<bare>[^(]*+)\((?P<comment>.*)\)")
+_ARCHIVED = re.compile(r"^([\w.+'=-]++) at ([\w-]++\.[\w.-]++)(?= \(|$)")
 _ADDRESS = re.compile(r"(?<![\w.+'=-])'?([\w.+'=-]++@[\w-]++(?:\.[\w-]++)*)")
+# /O=ACME/OU=SALES/CN=RECIPIENTS/CN=IFENN, and the same wrapped as IMCEAEX-_O=ACME_OU=...@acme.example
+_EXCHANGE_PATH = re.compile(
+    r"(?:/|imceaex-_)o=([^/_<>,]++)[^<>,@]{0,300}[/_]cn=(?:[0-9a-f]{20,}+-)?([^/<>,@\"]++)(?:@[\w.-]++)?"
+)
+_DELIVERY_HEADERS = frozenset(
+    {b"delivered-to", b"x-original-to", b"envelope-to", b"x-envelope-to", b"x-delivered-to"}
+)
+# Proton Mail Bridge adds ids of its own to References, under names that are no hosts.
+_BRIDGE_IDS = (".internalid", ".conversationid")
 _BRACKETED = re.compile(r"<([^<>\s]++)>")
 _MACHINE_SENDER = re.compile(r"no[-_.]?reply|do[-_.]?not[-_.]?reply|notif|newsletter|mailer-daemon")
 _MACHINE_HEADERS = frozenset({b"list-id", b"list-unsubscribe", b"list-post", b"mailing-list", b"feedback-id"})
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=8192)
 def first_mailbox(raw: bytes) -> tuple[str, str]:
-    """The name and address that an address header starts with."""
+    """The name and address that an address header starts with. A name alone is its own address."""
     text = " ".join(to_text(raw[:MAX_MAILBOX_BYTES]).split())
     name, address = next(iter(get_addresses(text)), ("", ""))
-    if not address and (match := _NOT_AN_ADDRESS.fullmatch(text)):
-        name, address = match["name"] or match["comment"] or "", match["bracketed"] or match["bare"] or ""
-    address = address or next(iter(_ADDRESS.findall(text)), text)
-    return header_text(name.encode()).strip("\"' "), header_text(address.encode()).lower()
+    if not address or " " in address:
+        name, address = _improper_mailbox(header_text(text.encode()))
+    return header_text(name.encode()).strip("\"' "), address.lower()
+
+
+def _improper_mailbox(text: str) -> tuple[str, str]:
+    text = _ARCHIVED.sub(r"\1@\2", text)
+    if match := _NO_DOMAIN.fullmatch(text):
+        if match["bracketed"] is not None:
+            return match["name"], (match["bracketed"] or match["name"]).strip()
+        if " " not in match["bare"].strip():
+            return match["comment"], match["bare"].strip()
+    if found := _ADDRESS.search(text):
+        name = text[: found.start()].removesuffix("mailto:").removesuffix("SMTP:") or text[found.end() :]
+        return name.strip("\"' ,;:-<>[]()"), found[1]
+    return text if " " in text and "/" not in text else "", text.strip('"')
 
 
 @lru_cache(maxsize=2048)
 def addresses_in(raw: bytes) -> tuple[str, ...]:
     # A pattern, because a full parse of long recipient lists costs more than the rest of the message.
-    return tuple(dict.fromkeys(_ADDRESS.findall(to_text(raw).lower())))[:MAX_RECIPIENTS]
+    text = to_text(raw).lower()
+    return tuple(dict.fromkeys(_ADDRESS.findall(text) + exchange_addresses(text)))[:MAX_RECIPIENTS]
+
+
+def exchange_addresses(text: str) -> list[str]:
+    """Exchange's directory paths in lower-case text, each shortened to user@organisation."""
+    paths = _EXCHANGE_PATH.findall(text) if "cn=" in text else []
+    return [".".join(user.split()) + "@" + "-".join(organisation.split()) for organisation, user in paths]
+
+
+def delivered_to(source: Source) -> tuple[str, ...]:
+    """Every address that a server has delivered the message to. Forwarding makes it several."""
+    if _DELIVERY_HEADERS.isdisjoint(source.headers):
+        return ()
+    return addresses_in(
+        b",".join([value for name, value in every_header(source.head) if name.lower() in _DELIVERY_HEADERS])
+    )
 
 
 def message_id_of(headers: dict[bytes, bytes]) -> str:
@@ -48,7 +90,11 @@ def references_of(headers: dict[bytes, bytes]) -> tuple[str, ...]:
     raw = headers.get(b"references", b"") + headers.get(b"in-reply-to", b"")
     if not raw:
         return ()
-    ids = list(dict.fromkeys(_BRACKETED.findall(raw.decode("latin-1"))))
+    ids = [
+        each
+        for each in dict.fromkeys(_BRACKETED.findall(raw.decode("latin-1")))
+        if not each.endswith(_BRIDGE_IDS)
+    ]
     del ids[1 : 1 - MAX_REFERENCES]
     return tuple(ids)
 

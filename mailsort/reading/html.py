@@ -28,8 +28,37 @@ _PARAGRAPHS = {"p", "blockquote", "pre", "table", "ul", "ol", "dl", "hr", "h1", 
 _LINES = {"div", "tr", "li", "dt", "dd", "center", "section", "article", "header", "footer", "address"}
 _LINE_BREAKS = dict.fromkeys(_PARAGRAPHS, 2) | dict.fromkeys(_LINES, 1)
 
+_MARKUP = re.compile(
+    r"</(?:a|p|div|span|td|table|body|html|b|font)>|<br ?/?>|&(?:nbsp|zwnj|#\d{2,5});"
+    r"|\{\s*+[a-z-]{3,30}+ ?:[^{}]{1,500}+\}"
+)
+_MARKUP_SOUGHT = 4000
+_NOT_SHOWN = re.compile(
+    r"<(?:(style|script|title|xml)\b.*?</\1|!--.*?--(?=>))?[^>]*+>", re.DOTALL | re.IGNORECASE
+)
+_LONG_WORD = re.compile(r"(?<![&\w])[^\W\d_]{5,8}+")
+_WORDS_COMPARED = 20
+_CHARACTERS_COMPARED = 3000
+
+
+def has_markup(text: str) -> bool:
+    """Whether what should be plain text starts with tags, entities or a style sheet."""
+    start = text[:_MARKUP_SOUGHT]
+    return any(map(start.__contains__, ("</", "<br", "&", "{"))) and bool(_MARKUP.search(start))
+
+
+def says_the_same(plain: str, html: str) -> bool:
+    """Whether `plain` renders the page and is neither markup nor a stub, by a sample of the page's words."""
+    if has_markup(plain):
+        return False
+    words = _LONG_WORD.findall(" ".join(_NOT_SHOWN.sub(" ", html).split())[:_CHARACTERS_COMPARED])
+    sample = words[:: len(words) // _WORDS_COMPARED + 1]
+    plain = plain.lower()
+    return 2 * sum(word.lower() in plain for word in sample) > len(sample)
+
 
 def html_to_text(html: str) -> str:
+    """Lays a page out as lines, without what is hidden."""
     html = _FORMATTING_END.sub("</span", _FORMATTING_START.sub("<span", _within_limits(html)))
     body = LexborHTMLParser(html).body
     page = _Page()

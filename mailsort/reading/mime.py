@@ -4,15 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mailsort.reading.html import html_to_text
+from mailsort.reading.html import has_markup, html_to_text, says_the_same
+from mailsort.reading.invitations import CALENDAR_TYPES, invitation_texts
 from mailsort.reading.parts import ENCLOSING_TYPES, Part
-from mailsort.reading.source import MAX_BYTES
 
-MAX_PLAIN_BYTES = 64 * 1024
 MAX_ENCLOSED_MESSAGES = 5
 MAX_ENCLOSURE_DEPTH = 2
-MAX_STUB_CHARACTERS = 400
-"""A text alternative this short, links aside, may only say where to find the real message."""
 
 _CRYPTOGRAPHIC_TYPE = re.compile(r"multipart/encrypted|application/(?:x-)?(?:pgp-|pkcs7-)")
 _MEANINGLESS_NAME = re.compile(
@@ -20,7 +17,10 @@ _MEANINGLESS_NAME = re.compile(
     r"|(?:att\d{5}|image\d{3}|untitled[ \w]*|outlook-\w{8})\.\w+",
     re.IGNORECASE,
 )
-_LINK = re.compile(r"https?://\S+")
+_PAGE_START = re.compile(
+    r"\s*+<(?:!doctype html|html|head|body|meta|style|div|table|center|p)[\s>]", re.IGNORECASE
+)
+_COMPARED_CHARACTERS = 60
 _ENRICHED_MARKUP = re.compile(r"<(<)|<param>[^<]*+</param>|</?[\w-]{1,60}>", re.IGNORECASE)
 
 
@@ -32,7 +32,8 @@ class Content(NamedTuple):
 def content_of(message: Part, depth: int = 0) -> Content:
     """What a person sees of a message. Enclosed messages follow it, as if they were forwarded inline."""
     leaves = list(_leaves(message))
-    texts = [_text_of(message)]
+    body = _text_of(message)
+    texts = list(filter(None, [*_invitation(leaves, body), body]))
     names = [
         leaf.file_name
         for leaf in leaves
@@ -50,32 +51,37 @@ def _text_of(part: Part) -> str:
     if part.is_attachment or _CRYPTOGRAPHIC_TYPE.match(part.media_type):
         return ""
     if part.media_type == "text/html":
-        return html_to_text(part.text(MAX_BYTES))
+        return html_to_text(part.text)
     if part.media_type == "text/enriched":
-        return _ENRICHED_MARKUP.sub(r"\1", part.text(MAX_PLAIN_BYTES))
+        return _ENRICHED_MARKUP.sub(r"\1", part.text)
     if not part.media_type.startswith(("text/plain", "text/markdown", "multipart/")):
         return ""
     # That takes in a multipart whose boundary never appears.
     if not part.children:
-        return part.text(MAX_PLAIN_BYTES)
-    texts = map(_text_of, part.children)
-    return (
-        _best_alternative(texts)
-        if part.media_type == "multipart/alternative"
-        else "\n".join(filter(None, texts))
-    )
+        return html_to_text(part.text) if _PAGE_START.match(part.text) and "</" in part.text else part.text
+    if part.media_type == "multipart/alternative":
+        return _best_alternative(part.children)
+    return "\n".join(filter(None, map(_text_of, part.children)))
 
 
-def _best_alternative(texts: Iterator[str]) -> str:
-    """The first, which is the plainest, unless it is a stub and a later one says much more."""
-    best, best_length = "", 0
-    for text in texts:
-        length = len(_LINK.sub("", text[: 10 * MAX_STUB_CHARACTERS]).strip())
-        if length > 2 * best_length:
-            best, best_length = text, length
-        if best_length > MAX_STUB_CHARACTERS:
-            break
-    return best
+def _best_alternative(parts: list[Part]) -> str:
+    """People see the HTML. The plain text is quicker to read and marks quotes better, so it may stand in."""
+    pages = [part for part in parts if any(each.media_type == "text/html" for each in part.walk())]
+    plain = next(filter(str.strip, (_text_of(part) for part in parts if part not in pages)), "")
+    if not pages:
+        return plain
+    page = next(each for each in pages[-1].walk() if each.media_type == "text/html")
+    return plain if plain and says_the_same(plain, page.text) else _text_of(pages[-1]) or plain
+
+
+def _invitation(leaves: list[Part], text: str) -> list[str]:
+    """What the first calendar part adds to the text."""
+    calendar = next((leaf for leaf in leaves if leaf.media_type in CALENDAR_TYPES), None)
+    if calendar is None:
+        return []
+    said = " ".join(text.split())
+    texts = (html_to_text(each) if has_markup(each) else each for each in invitation_texts(calendar.text))
+    return [each for each in texts if " ".join(each.split())[:_COMPARED_CHARACTERS] not in said]
 
 
 def _leaves(part: Part) -> Iterator[Part]:

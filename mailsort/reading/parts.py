@@ -2,7 +2,7 @@
 
 import logging
 import re
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from mailparser import MailParser
@@ -20,6 +20,7 @@ from mailsort.reading.transfer import header_text, to_text, unflow
 
 MAX_PARTS = 400
 """Counted in lines that start with two dashes, as a delimiter does."""
+MAX_PLAIN_BYTES = 64 * 1024
 ENCLOSING_TYPES = ("message/rfc822", "message/global")
 
 _MIME_HEADERS = ("content-type", "content-transfer-encoding", "content-disposition")
@@ -56,15 +57,22 @@ class Part:
             enclosed = decode_base64_payload(message.get_payload(0).get_payload())
             self.children = [parts_of(split_source(enclosed.replace(b"\r", b"")))]
 
-    def text(self, limit: int) -> str:
-        """The text in the first `limit` bytes of a part that has no children."""
+    def walk(self) -> list["Part"]:
+        """This part and all below it, parents first."""
+        return [self, *(part for child in self.children for part in child.walk())]
+
+    @cached_property
+    def text(self) -> str:
+        """The decoded payload of a part that has no children."""
         if self._declared.is_base64:
             payload = decode_base64_payload(
                 _FOOTER.split(self._message.get_payload().lstrip(), maxsplit=1)[0]
             )
         else:
             payload = self._message.get_payload(decode=True)
-        text = to_text(payload[:limit], self._declared.charset)
+        text = to_text(
+            payload if self.media_type == "text/html" else payload[:MAX_PLAIN_BYTES], self._declared.charset
+        )
         if "\r" in text:
             text = text.replace("\r\n", "\n").replace("\r", "\n")
         return unflow(text, delete_space=self._declared.deletes_space) if self._declared.is_flowed else text

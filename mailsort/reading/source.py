@@ -14,12 +14,9 @@ MAX_TAIL_BYTES = 64 * 1024
 MAX_HEADER_BYTES = 8000
 
 _PACKED = (b"\x1f\x8b", b"BZh", b"\xfd7zXZ\0", b"\x28\xb5\x2f\xfd", b"Dovecot-LZ4", b"CRYPTED")
-_USEFUL_HEADER = re.compile(
-    rb"\n(from|to|cc|subject|date|message-id|references|in-reply-to|received"
-    rb"|content-(?:type|transfer-encoding|disposition)"
-    rb"|list-(?:id|post|unsubscribe)|mailing-list|feedback-id|precedence|auto-submitted)"
-    rb"[ \t]*+:[ \t]*+(.*+(?:\n[ \t].*+)*)",
-    re.IGNORECASE,
+_HEADER = re.compile(rb"\n([!-9;-~]++)[ \t]*+:[ \t]*+(.*+(?:\n[ \t].*+)*)")
+_MAIL_HEADERS = frozenset(
+    b"from to cc subject date message-id references in-reply-to received content-type list-id".split()
 )
 
 
@@ -29,8 +26,9 @@ class UnreadableMessageError(Exception):
 
 class Source(NamedTuple):
     headers: dict[bytes, bytes]
-    """The first header of each useful name, which is in lower case."""
+    """The first header of each name, which is in lower case."""
     body: bytes
+    head: bytes
 
 
 def read_source(path: str) -> Source:
@@ -38,7 +36,7 @@ def read_source(path: str) -> Source:
     if b"\r" in raw:
         raw = raw.replace(b"\r", b"" if raw.find(b"\n", 0, 1000) >= 0 else b"\n")
     source = split_source(raw)
-    if not source.headers:
+    if _MAIL_HEADERS.isdisjoint(source.headers):
         raise UnreadableMessageError("it has no mail headers" if raw else "it is empty")
     return source
 
@@ -46,8 +44,17 @@ def read_source(path: str) -> Source:
 def split_source(raw: bytes) -> Source:
     """Splits a message or a MIME part whose lines end in LF."""
     head, _, body = (b"\n" + raw).partition(b"\n\n")
-    found = reversed(_USEFUL_HEADER.findall(head))
-    return Source({name.lower(): value[:MAX_HEADER_BYTES] for name, value in found}, body)
+    return Source({name.lower(): value for name, value in reversed(every_header(head))}, body, head)
+
+
+def every_header(head: bytes) -> list[tuple[bytes, bytes]]:
+    """The names and raw values in a `Source.head`, in order."""
+    found = _HEADER.findall(head)
+    return (
+        found
+        if len(head) <= MAX_HEADER_BYTES
+        else [(name, value[:MAX_HEADER_BYTES]) for name, value in found]
+    )
 
 
 def _bytes_of(path: str) -> bytes:

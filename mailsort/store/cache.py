@@ -5,7 +5,7 @@ from sqlite3 import Connection
 
 from mailsort.maildir.files import MailFile
 
-VERSION = 2
+VERSION = 3
 """Raise it whenever reading a file would give a different `Message`."""
 
 # Neither a change of flags nor a move alters a file's inode, size or modification time.
@@ -16,9 +16,9 @@ _SIGNED = (1 << 63) - 1
 _QUERY_ROWS = 900
 
 
-def look_up(cache: Connection, files: Sequence[MailFile]) -> list[bytes | None]:
-    """The encoded message of each file, or None if it is not known as it is now."""
-    found: list[bytes | None] = []
+def look_up(cache: Connection, files: Sequence[MailFile]) -> list[bytes | str | None]:
+    """Each file's encoded message, or why it has none, or None if it is not known as it is now."""
+    found: list[bytes | str | None] = []
     for start in range(0, len(files), _QUERY_ROWS):
         wanted = list(map(_identity, files[start : start + _QUERY_ROWS]))
         query = f"SELECT * FROM messages WHERE inode IN ({','.join('?' * len(wanted))})"
@@ -27,7 +27,7 @@ def look_up(cache: Connection, files: Sequence[MailFile]) -> list[bytes | None]:
     return found
 
 
-def remember(cache: Connection, entries: Iterable[tuple[MailFile, bytes]]) -> None:
+def remember(cache: Connection, entries: Iterable[tuple[MailFile, bytes | str]]) -> None:
     rows = [(*_identity(file), message) for file, message in entries]
     cache.execute("PRAGMA synchronous = OFF")
     cache.executemany("REPLACE INTO messages VALUES (?, ?, ?, ?)", rows)

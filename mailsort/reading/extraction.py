@@ -1,0 +1,58 @@
+"""What is taken from a message file. Mail can make a parser run wild, so only `worker` calls this."""
+
+from mailsort.reading import headers
+from mailsort.reading.dates import date_of
+from mailsort.reading.identity import key_of
+from mailsort.reading.message import Message
+from mailsort.reading.mime import content_of
+from mailsort.reading.parts import parts_of
+from mailsort.reading.quoting import split_quotes
+from mailsort.reading.senders import author_of
+from mailsort.reading.source import every_header, read_source
+from mailsort.reading.transfer import header_text
+from mailsort.reading.words import words_of
+
+MAX_OWN_WORDS = 600
+MAX_QUOTED_WORDS = 300
+
+
+def message_in(path: str) -> Message:
+    source = read_source(path)
+    raw = source.headers
+    author = author_of(raw)
+    list_id, list_name = headers.list_of(raw)
+    to = raw.get(b"to", b"")
+    root = parts_of(source)
+    text, attachments = content_of(root)
+    own, quoted = split_quotes(text)
+    return Message(
+        key=key_of(source),
+        subject=header_text(raw.get(b"subject", b"")),
+        sender=author.address,
+        sender_name=author.name,
+        via=author.via,
+        recipients=headers.addresses_in(b"%s,%s" % (to, raw.get(b"cc", b""))),
+        recipient_name=headers.first_mailbox(to)[0] if to.count(b"<") == 1 else "",
+        delivered_to=headers.delivered_to(source),
+        list_id=list_id,
+        list_name=list_name,
+        automated=headers.is_automated(raw, author.address),
+        message_id=headers.message_id_of(raw),
+        references=headers.references_of(raw),
+        lacks_in_reply_to=not raw.get(b"in-reply-to"),
+        date=date_of(raw),
+        attachments=attachments,
+        words=" ".join(words_of(own, MAX_OWN_WORDS)),
+        quoted_words=" ".join(words_of(quoted, MAX_QUOTED_WORDS)),
+    )
+
+
+def text_in(path: str) -> str:
+    return content_of(parts_of(read_source(path))).text
+
+
+def headers_in(path: str) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for name, value in every_header(read_source(path).head):
+        found.setdefault(name.decode().lower(), []).append(header_text(value))
+    return found
