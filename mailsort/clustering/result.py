@@ -35,6 +35,8 @@ class Clustering:
     """The document's leaf of `tree`."""
     tree: Dendrogram = field(default_factory=lambda: Dendrogram(0, (), ()))
     """Each cluster is one node. Nodes below it split it, and those above merge."""
+    parents: Labels = field(default_factory=lambda: np.empty(0, np.int32))
+    """For each cluster, its top-level group. They are numbered from the largest, and may hold one cluster."""
     terms: dict[int, int] = field(default_factory=dict)
     """The term that defines a cluster, where one does."""
 

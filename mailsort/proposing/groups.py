@@ -5,12 +5,15 @@ from dataclasses import replace
 import numpy as np
 
 from mailsort.arrays import UNASSIGNED, Mask, cluster_count, cluster_sizes
+from mailsort.clustering.hierarchy import build_tree
+from mailsort.clustering.kmeans import centroids
 from mailsort.clustering.result import Clustering
 from mailsort.features.corpus import Corpus
 from mailsort.progress import Progress
 from mailsort.proposing.methods import MIN_MESSAGES, cluster_mail
 from mailsort.proposing.settings import Settings
 
+MOST_PARENTS = 12
 MIN_FOLDER = 5
 MIN_NEW_SHARE = 0.2
 """Of a folder's mail, when the rest was binned by an earlier run."""
@@ -18,7 +21,13 @@ TIE_BREAK = 1e-4
 
 
 def find_groups(
-    corpus: Corpus, chosen: Mask, movable: Mask, new: Mask, settings: Settings, progress: Progress
+    corpus: Corpus,
+    chosen: Mask,
+    movable: Mask,
+    new: Mask,
+    settings: Settings,
+    progress: Progress,
+    most_parents: int = MOST_PARENTS,
 ) -> Clustering:
     """Clusters the `chosen` messages. Those that are not `movable` still tell what the topics are.
 
@@ -27,7 +36,12 @@ def find_groups(
     enough_new = settings.folders is not None or np.count_nonzero(chosen & new) >= MIN_FOLDER
     if np.count_nonzero(chosen) < MIN_MESSAGES or not enough_new:
         return _unclustered(len(chosen))
-    return keep_worthwhile(cluster_mail(corpus, chosen, settings, progress), movable, new, settings)
+    found = keep_worthwhile(cluster_mail(corpus, chosen, settings, progress), movable, new, settings)
+    sizes = cluster_sizes(found.labels)
+    groups = build_tree(centroids(found.embeddings, found.labels), sizes).cut(most_parents)
+    return replace(
+        found, parents=np.argsort(np.argsort(-cluster_sizes(groups, weights=sizes), kind="stable"))[groups]
+    )
 
 
 def keep_worthwhile(found: Clustering, movable: Mask, new: Mask, settings: Settings) -> Clustering:
