@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 
 import numpy as np
+from msgspec.structs import replace
 
 from mailsort.arrays import UNASSIGNED, Floats, Labels, dense, row_blocks
+from mailsort.classifier.calibration import probabilities
 from mailsort.classifier.decision import Decision, Example
 from mailsort.classifier.examples import NOWHERE
 from mailsort.classifier.lessons import Lessons, Precedent, to_follow, to_heed
 from mailsort.classifier.model import Model
 from mailsort.classifier.reasons import reasons_for
-from mailsort.classifier.traits import KINDS, traits_of
+from mailsort.classifier.traits import KINDS, hash_of, traits_of
 from mailsort.classifier.tuning import TUNING
 from mailsort.features.corpus import Corpus
 from mailsort.features.counts import Counts, count_words
@@ -39,7 +41,19 @@ class Classifier:
         predictions = self.model.predict(counts, traits_of(messages))
         thresholds = self.model.calibrator.thresholds(precision, predictions, lately)
         reasons = reasons_for(self.model, messages, counts, predictions.labels)
-        return self._decisions(messages, counts, *predictions[:2], thresholds, reasons)
+        decisions = self._decisions(messages, counts, *predictions[:2], thresholds, reasons)
+        candidates = self.model.extractor.extract(self.model.vectors(counts), traits_of(messages))
+        chances = probabilities(candidates, self.model.calibrator.weights)
+        for row, labels in enumerate(candidates.labels):
+            pairs = sorted(zip(chances[row].tolist(), labels, strict=True), reverse=True)
+            likely = [(name, chance) for chance, at in pairs if chance and (name := self.model.folders[at])]
+            decisions[row] = replace(decisions[row], likely=tuple(likely[:3]))
+        return decisions
+
+    def keys_from(self, sender: str, count: int) -> list[str]:
+        """The content keys of the newest examples from a sender."""
+        senders = self.model.extractor.history.traits[:, KINDS.index("sender")]
+        return [key.decode() for key in self.model.keys[senders == hash_of(sender)][::-1][:count].tolist()]
 
     def match(self, corpus: Corpus, precision: float) -> list[Decision]:
         """The same for a pile of unsorted mail, in which topics without a folder can be told apart."""

@@ -14,6 +14,8 @@ class Decision(msgspec.Struct, frozen=True, gc=False):
     """One or more sentences. They quote mail, so they are untrusted text."""
     confidence: float = 1.0
     """How likely the best folder is to be right, from 0 to 1."""
+    likely: tuple[tuple[str, float], ...] = ()
+    """Up to three folders, the likeliest first, each with its probability by the message alone."""
 
 
 class Standing(StrEnum):

@@ -11,7 +11,7 @@ from mailsort.classifier.decision import Example, Standing
 from mailsort.classifier.examples import Examples, choose_examples
 from mailsort.classifier.features import FeatureExtractor, fit_extractor
 from mailsort.classifier.folds import chronological_folds, fold_of, held_out_folder_folds
-from mailsort.classifier.traits import hash_of, traits_of
+from mailsort.classifier.traits import traits_of
 from mailsort.classifier.tuning import TUNING
 from mailsort.features.counts import Counts, count_words
 from mailsort.features.lexicon import Lexicon, learn_lexicon
@@ -29,7 +29,7 @@ class Model:
     extractor: FeatureExtractor
     calibrator: Calibrator
     keys: Labels
-    """A hash of each example's content key."""
+    """The content key of each example, as bytes."""
 
     def vectors(self, counts: Counts, chosen: Labels | None = None) -> Sparse:
         return _vectors(self.lexicon, counts, chosen)
@@ -107,7 +107,7 @@ def _examples(known: Sequence[Example], folders: Sequence[str | None], vectors: 
 
 
 def _keys(known: Sequence[Example]) -> Labels:
-    return np.array([hash_of(example.message.key) for example in known], np.int64)
+    return np.array([example.message.key for example in known], np.bytes_)
 
 
 def _vectors(lexicon: Lexicon, counts: Counts, chosen: Labels | None = None) -> Sparse:

@@ -17,7 +17,7 @@ from mailsort.classifier.svm import SvmWeights
 from mailsort.classifier.traits import History
 from mailsort.features.lexicon import Lexicon
 
-VERSION = 2
+VERSION = 3
 """Raise it whenever the same arrays would mean something else."""
 _SPARSE_PARTS = ("data", "indices", "indptr", "shape")
 
