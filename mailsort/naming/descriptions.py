@@ -1,25 +1,38 @@
 """What a group of messages is about, in the terms in which a person would check it."""
 
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from mailsort.arrays import Floats, Labels
+from mailsort.arrays import UNASSIGNED, Floats, Labels
 from mailsort.features.corpus import Corpus
-from mailsort.features.languages import LANGUAGES
 from mailsort.features.subjects import topic_of
-from mailsort.naming.names import offer_names
+from mailsort.naming import topics
+from mailsort.naming.names import FALLBACK, capitalised, offer_names
 from mailsort.naming.origins import Origins
-from mailsort.naming.owner import find_owner
-from mailsort.naming.phrases import NO_NAMES, find_phrases
-from mailsort.naming.terms import Term, Terms
-from mailsort.naming.unspaced import is_pair, is_set_phrase, joined
+from mailsort.naming.people import find_owner, find_people
+from mailsort.naming.phrases import PhraseFinder, in_title
+from mailsort.naming.terms import BACKGROUND_SAMPLE, Profile, Term, Terms
+from mailsort.naming.unspaced import is_content, is_pair, is_set_phrase, whole_words
+from mailsort.naming.wordlists import VAGUE, is_unfit
+from mailsort.reading.words import words_of
 
-SAMPLE = 800
+SAMPLE = 600
 TERMS = 10
 SENDERS = 5
 SUBJECTS = 3
+CONTENT_RATE = 0.02
+"""A word that so seldom stands in a subject is probably grammar, or from a signature."""
+TOPIC_RATE = 0.25
+"""One that does so this often is a topic, even if an address starts with it."""
+COMMON_NAME = 3
+"""Unless it goes with this many surnames."""
+PROJECT = 0.3
+"""A phrase in this share of people's subjects is what they work on, and a better name than theirs."""
+EVERY_CHILD = 0.25
+"""The share of each subfolder's mail that must have a word, for that to name their parent."""
 
 
 @dataclass(frozen=True)
@@ -37,59 +50,130 @@ class Describer:
 
     def __init__(self, corpus: Corpus) -> None:
         self._messages, self._threads = corpus.messages, corpus.threads
-        self._languages = corpus.languages
         self._terms = Terms(corpus)
-        self._owner = find_owner(corpus.messages[: 5 * SAMPLE])
-        self._origins = Origins(corpus.messages, self._owner)
-        self._worded: dict[int, tuple[list[str], list[Term]]] = {}
+        owner = find_owner(corpus.messages[: 5 * SAMPLE])
+        self._origins = Origins(corpus.messages, owner, self._terms.of_word)
+        people = find_people(corpus.messages[:BACKGROUND_SAMPLE], corpus.counts.parties)
+        self._people = {
+            name: surnames
+            for name, surnames in people.items()
+            if len(surnames) >= COMMON_NAME or self._subject_rate(name) < TOPIC_RATE
+        }
+        self._banned = owner.words | self._origins.workplace
+        self._phrases = PhraseFinder(self._terms.of_word, self._people, self._banned)
+        self._worded: dict[tuple[int, str], tuple[list[str], list[Term]]] = {}
 
-    def describe(self, rows: Labels, typicality: Floats) -> Description:
+    def describe(self, rows: Labels, typicality: Floats, parent: str = "") -> Description:
         if not len(rows):
             return Description([], [], [], [])
-        names, terms = self._wording(rows)
+        names, terms = self._wording(rows, parent)
         messages = self._messages
         senders = Counter(messages[row].sender_name or messages[row].sender for row in rows.tolist())
         del senders[""]
         typical = rows[np.argsort(-typicality[rows], kind="stable")[:SAMPLE]]
-        subjects = dict.fromkeys(topic_of(messages[row].subject)[0] for row in self._one_a_thread(typical))
+        subjects = dict.fromkeys(topic_of(subject)[0] for subject in self._subjects(typical))
         return Description(
-            names,
-            terms,
-            senders.most_common(SENDERS),
-            list(filter(None, subjects))[:SUBJECTS],
+            names, terms, senders.most_common(SENDERS), list(filter(None, subjects))[:SUBJECTS]
         )
 
-    def names(self, rows: Labels, term: int | None = None) -> list[str]:
-        """Those on offer for a folder. One that is defined by a `term` is called by it."""
-        if term is not None or not len(rows):
-            return offer_names([], [], list(filter(None, self._terms.spell(rows, np.array([term or 0])))))
-        return self._wording(rows)[0]
+    def names(self, rows: Labels, term: int | None = None, parent: str = "") -> list[str]:
+        """Those on offer for a folder, best first. None repeats the name of its `parent`.
 
-    def _wording(self, rows: Labels) -> tuple[list[str], list[Term]]:
+        A folder that is defined by a `term` is called by it.
+        """
+        if term is not None:
+            return offer_names(map(capitalised, filter(None, self._terms.spell(rows, np.array([term])))))
+        return self._wording(rows, parent)[0] if len(rows) else offer_names([])
+
+    def parent_names(self, children: Sequence[Labels]) -> list[str]:
+        """Those on offer for the parent of folders with these rows: names that cover them all."""
+        children = sorted((rows for rows in children if len(rows)), key=len, reverse=True)
+        if len(children) < 2:
+            return self.names(children[0]) if children else offer_names([])
+        rows = np.sort(np.concatenate(children))
+        profile, sample = self._terms.profile(rows), [self._messages[row] for row in rows[:SAMPLE].tolist()]
+        parts = [self._terms.profile(own[:SAMPLE]) for own in children]
+        shared = [
+            phrase.text
+            for phrase in self._phrases.find(self._subjects(rows), profile.bits, set())
+            if not phrase.vague
+            and all(part.weights @ part.holding([phrase.term]) >= EVERY_CHILD for part in parts)
+        ]
+        theme, circle = topics.theme_of(profile, self._terms.of_word)[0], self._origins.circle(sample)
+        own = dict.fromkeys(self.names(rows)[0].partition(" & ")[0] for rows in children[:3])
+        listed = [topics.joined(list(own)[:count]) for count in (3, 2) if len(own) >= count]
+        origins = [origin.name for origin in self._origins.of(sample, len(rows))]
+        private = circle if circle != "Work" else ""
+        return offer_names(
+            filter(None, [*origins, *shared[:1], private, theme, *listed, circle, *shared, *own])
+        )
+
+    def _wording(self, rows: Labels, parent: str) -> tuple[list[str], list[Term]]:
         """Kept, as a folder is described soon after it is named."""
-        if (key := hash(rows.tobytes())) not in self._worded:
-            bits = self._terms.information(rows)
-            terms = self._top(rows, bits)
-            self._worded[key] = self._names(rows, bits, terms), terms
+        if (key := (hash(rows.tobytes()), parent)) not in self._worded:
+            profile = self._terms.profile(rows)
+            terms = self._top(profile, self._subjects(rows))
+            # A parent such as "Japan & Mexico" is named after its children.
+            avoided = set() if " & " in parent else set(words_of(parent))
+            wordings = self._wordings(rows, profile, terms, avoided)
+            fresh = (text for text in wordings if text and text.casefold() != parent.casefold())
+            self._worded[key] = offer_names(fresh), terms
         return self._worded[key]
 
-    def _top(self, rows: Labels, bits: Floats) -> list[Term]:
-        terms = self._terms.top(rows, bits, TERMS + len(self._owner.words))
-        if any(map(is_pair, terms)):
-            # Several pairs of characters make one word, so more are needed.
-            terms = list(joined(self._terms.top(rows, bits, 5 * TERMS)))
-        return [term for term in terms if term.word not in self._owner.words][:TERMS]
+    def _top(self, profile: Profile, subjects: list[str]) -> list[Term]:
+        """The content words with the most mutual information."""
+        terms = [term for term in self._terms.top(profile, 20 * TERMS) if self._is_content(term.word)]
+        topical = [term for term in terms if self._subject_rate(term.word) >= CONTENT_RATE or is_pair(term)]
+        return whole_words((topical if len(topical) >= TERMS / 2 else terms)[: 6 * TERMS], subjects)[:TERMS]
 
-    def _names(self, rows: Labels, bits: Floats, terms: list[Term]) -> list[str]:
-        origins = self._origins.of([self._messages[row] for row in rows[:SAMPLE].tolist()], len(rows))
-        subjects = [self._messages[row].subject for row in self._one_a_thread(rows)[:SAMPLE]]
-        banned = self._owner.words | self._origins.everywhere | NO_NAMES
-        phrases = list(find_phrases(subjects, bits, self._terms.of_word, banned))
-        words = [term.word for term in terms if term.word not in banned]
-        words.sort(key=is_set_phrase)
-        languages = self._languages[rows[rows < len(self._languages)]]
-        german = LANGUAGES[np.bincount(languages, minlength=1).argmax()] == "de"
-        return offer_names(origins, phrases, words, german=german)
+    def _wordings(
+        self, rows: Labels, profile: Profile, terms: list[Term], avoided: set[str]
+    ) -> Iterator[str]:
+        """All that the folder could be called, best first."""
+        sample = [self._messages[row] for row in rows[:SAMPLE].tolist()]
+        origins = self._origins.of(sample, len(rows))
+        phrases = list(self._phrases.find(self._subjects(rows), profile.bits, avoided))
+        name, coverage = topics.covering_name(phrases, profile)
+        yield from [origin.name for origin in origins if origin.voice][:2]
+        if name and phrases[0].share >= PROJECT and coverage >= topics.TUNING.enough:
+            yield name
+        yield from (origin.name for origin in origins)
+        theme, breadth = topics.theme_of(profile, self._terms.of_word)
+        circle = self._origins.circle(sample)
+        if circle != "Work" and coverage < (topics.TUNING.enough if " & " in name else topics.TUNING.least):
+            yield circle
+        if " & " in name and breadth >= topics.TUNING.enough:
+            yield theme
+        if coverage >= max(topics.TUNING.least, breadth * (" & " in name or coverage < topics.TUNING.enough)):
+            yield from (name, theme)
+        else:
+            yield from (theme or self._common_word(profile, terms, avoided) or circle or FALLBACK, name)
+        said = " ".join(phrase.text for phrase in phrases).lower()
+        yield from (phrase.text for phrase in phrases if not phrase.vague)
+        words = (term.word for term in terms if self._may_name(term.word, avoided))
+        yield from (in_title([word]) for word in words if word not in said)
 
-    def _one_a_thread(self, rows: Labels) -> list[int]:
-        return list(rows[np.sort(np.unique(self._threads[rows], return_index=True)[1])].tolist())
+    def _common_word(self, profile: Profile, terms: list[Term], avoided: set[str]) -> str:
+        """A word that most of the bodies have, for mail whose subjects say too little."""
+        for word in (term.word for term in terms if self._may_name(term.word, avoided)):
+            term = self._terms.of_word.get(words_of(word)[0], UNASSIGNED)
+            if term != UNASSIGNED and profile.weights @ profile.holding([term]) >= topics.TUNING.enough:
+                return in_title([word])
+        return ""
+
+    def _may_name(self, word: str, avoided: set[str]) -> bool:
+        return word not in avoided and word not in VAGUE and not is_set_phrase(word)
+
+    def _is_content(self, word: str) -> bool:
+        return (
+            word not in self._banned and word not in self._people and is_content(word) and not is_unfit(word)
+        )
+
+    def _subject_rate(self, word: str) -> float:
+        term = self._terms.of_word.get(word, UNASSIGNED)
+        return 0 if term == UNASSIGNED else float(self._terms.subject_rate[term])
+
+    def _subjects(self, rows: Labels) -> list[str]:
+        """Of the first threads."""
+        firsts = rows[np.sort(np.unique(self._threads[rows], return_index=True)[1])]
+        return [self._messages[row].subject for row in firsts[:SAMPLE].tolist()]

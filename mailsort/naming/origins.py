@@ -1,44 +1,37 @@
-"""Names from where mail comes from: a list, an organisation or a person."""
+"""Names from where a folder's mail comes from: a list, a sender, an organisation or a circle of people."""
 
-import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from mailsort.naming.owner import Owner, surname_of
+from mailsort.naming.authors import list_names, project_name, sender_names, spelled_organisation
+from mailsort.naming.parents import PARENTS
+from mailsort.naming.people import Owner, surname_of
+from mailsort.reading.kinds import Kind
 from mailsort.reading.message import Message
+from mailsort.reading.organisations import MAIL_PROVIDERS, organisation_of
 from mailsort.reading.words import words_of
 
 MOST = 0.6
 """Of a folder's mail must come from one origin for that to name it."""
 EXCLUSIVE = 0.7
-"""Of an origin's mail must lie in the folder for the name to need no second word."""
+"""Of an origin's mail must lie in the folder, or its name would fit other folders as well."""
+PRIVATE = 0.4
+"""A folder is personal if this share comes from addresses that anyone can have."""
 TEAM = 3
 WORKPLACE_SHARE = 0.4
 WORKPLACE_STAFF = 50
-SECOND_LEVELS = {"ac", "co", "com", "edu", "gov", "ne", "net", "or", "org"}
-_MAIL_PROVIDERS = """aol att btinternet comcast earthlink fastmail free gmail gmx googlemail hey hotmail
-icloud libero live mac mail mailbox me msn naver orange outlook pm posteo proton
-protonmail qq t-online tutanota verizon web yahoo yandex zoho 126 163"""
-MAIL_PROVIDERS = set(_MAIL_PROVIDERS.split())
-_ROLE = re.compile(
-    r"\b(?:the|team|no-?reply|do not reply|info|news|newsletter|notifications?|alerts?|support|customer|"
-    r"service|services|kundenservice|inc|ltd|llc|gmbh|ag|com)\b\.?",
-    re.IGNORECASE,
-)
-_TAG = re.compile(r"\[([^\W\d][\w -]{1,30})\]")
 
 
 class Origin(NamedTuple):
     name: str
-    exclusive: bool
-    team: bool = False
-    """Several people of one organisation, whose common subject would make a better name."""
+    voice: bool = True
+    """A list, a machine or a family. Or else people, whose common subject makes a better name."""
 
 
 class Origins:
-    def __init__(self, messages: Sequence[Message], owner: Owner) -> None:
-        self._owner = owner
+    def __init__(self, messages: Sequence[Message], owner: Owner, known_words: Collection[str]) -> None:
+        self._owner, self._known_words = owner, known_words
         self._lists = Counter(message.list_id for message in messages)
         self._senders = Counter(message.sender for message in messages)
         self._organisations: Counter[str] = Counter()
@@ -46,88 +39,80 @@ class Origins:
             self._organisations[organisation_of(sender)] += count
         staff = Counter(map(organisation_of, self._senders))
         own = set(map(organisation_of, owner.addresses))
-        self.everywhere = {
+        self.workplace = {
             name
             for name, count in self._organisations.most_common(1)
             if count > WORKPLACE_SHARE * len(messages) and (name in own or staff[name] >= WORKPLACE_STAFF)
-        }
-        """The user's workplace, if much of the mail is from there."""
+        } - MAIL_PROVIDERS
+        """The user's organisation, if much of the mail is from there."""
 
     def of(self, sample: Sequence[Message], size: int) -> list[Origin]:
         """Best first, for a folder of `size` messages."""
-        found = []
-        sender, sent = _commonest([message.sender for message in sample])
-        list_id, posted = _commonest([message.list_id for message in sample])
-        organisation, issued = _commonest([organisation_of(message.sender) for message in sample])
-        if self._is_family(sample):
-            found.append(Origin("Family", exclusive=True))
-        if list_id and posted >= MOST:
-            posts = [message for message in sample if message.list_id == list_id]
-            exclusive = posted * size >= EXCLUSIVE * self._lists[list_id]
-            found += [Origin(name, exclusive) for name in _list_names(list_id, posts)]
-        if organisation and issued >= MOST and organisation not in MAIL_PROVIDERS | self.everywhere:
-            letters = [message for message in sample if organisation_of(message.sender) == organisation]
-            exclusive = issued * size >= EXCLUSIVE * self._organisations[organisation]
-            people = {letter.sender for letter in letters if not letter.automated}
-            origin = Origin(_organisation_name(organisation, letters), exclusive, len(people) >= TEAM)
-            # A newsletter's list is called whatever its mailing service chose.
-            one_voice = min(sent, _commonest([letter.sender_name for letter in letters])[1]) >= MOST
-            found.insert(0 if one_voice else len(found), origin)
-        if sender and sent >= MOST and sender not in self._owner.addresses:
-            name, share = _commonest([message.sender_name for message in sample if message.sender == sender])
-            if share >= MOST and "@" not in name:
-                name = " ".join(reversed(name.split(", ", 1)))
-                found.append(Origin(name, sent * size >= EXCLUSIVE * self._senders[sender]))
+        found = [Origin("Family")] if self._is_family(sample) else []
+        found += map(Origin, self._of_list(sample, size))
+        found += self._of_sender(sample, size)
         return [origin for origin in found if self._owner.words.isdisjoint(words_of(origin.name))]
+
+    def circle(self, sample: Sequence[Message]) -> str:
+        """A plain name for the senders as a whole, or ""."""
+        kind, share = _commonest([message.kind for message in sample])
+        if kind not in (Kind.PERSON, Kind.LIST) and share >= MOST:
+            return PARENTS[Kind(kind)]
+        letters = [organisation_of(message.sender) for message in sample if message.kind == Kind.PERSON]
+        if sum(organisation in MAIL_PROVIDERS for organisation in letters) >= PRIVATE * len(sample):
+            return "Personal"
+        return "Work" if sum(each in self.workplace for each in letters) >= MOST * len(sample) else ""
+
+    def _of_list(self, sample: Sequence[Message], size: int) -> list[str]:
+        list_id, share = _commonest([message.list_id for message in sample])
+        if not list_id or share < MOST or share * size < EXCLUSIVE * self._lists[list_id]:
+            return []
+        posts = [message for message in sample if message.list_id == list_id]
+        match _commonest([post.kind for post in posts])[0]:
+            case Kind.LIST:
+                return list_names(posts)
+            case Kind.NOTIFICATION if share * size < EXCLUSIVE * self._senders[posts[0].sender]:
+                return list(filter(None, [project_name(posts)]))
+        return sender_names(posts, self._known_words)
+
+    def _of_sender(self, sample: Sequence[Message], size: int) -> list[Origin]:
+        sender, sent = _commonest([message.sender for message in sample])
+        organisation, issued = _commonest([organisation_of(message.sender) for message in sample])
+        letters = [message for message in sample if organisation_of(message.sender) == organisation]
+        kind = _commonest([letter.kind for letter in letters])[0]
+        own_address = sent >= MOST and sent * size >= EXCLUSIVE * self._senders[sender]
+        own_domain = (
+            issued >= MOST
+            and issued * size >= EXCLUSIVE * self._organisations[organisation]
+            and organisation not in MAIL_PROVIDERS | self.workplace
+        )
+        if kind not in (Kind.PERSON, Kind.LIST):
+            names = sender_names(letters, self._known_words) if own_address or own_domain else []
+            return list(map(Origin, names))
+        found = []
+        if own_domain and (name := spelled_organisation(organisation, letters)):
+            found.append(Origin(name, voice=len({letter.sender for letter in letters}) < TEAM))
+        if own_address and sender not in self._owner.addresses:
+            names = sender_names([message for message in sample if message.sender == sender], ())
+            # One word from a person is probably a first name.
+            found += [
+                Origin(name.title() if name.islower() else name, voice=False)
+                for name in names[:1]
+                if " " in name
+            ]
+        return found
 
     def _is_family(self, sample: Sequence[Message]) -> bool:
         owner = self._owner
+        if not owner.surname:
+            return False
+        senders = Counter((message.sender, message.sender_name) for message in sample)
         kin = [
-            message.sender
-            for message in sample
-            if surname_of(message.sender_name) == owner.surname and message.sender not in owner.addresses
+            count
+            for (sender, name), count in senders.items()
+            if surname_of(name) == owner.surname and sender not in owner.addresses
         ]
-        return bool(owner.surname) and len(set(kin)) > 1 and len(kin) >= MOST * len(sample)
-
-
-def organisation_of(address: str) -> str:
-    """`bahn` for `noreply@mail.bahn.de`, and `bbc` for `news@bbc.co.uk`."""
-    labels = address.partition("@")[2].split(".")[:-1]
-    if len(labels) > 1 and labels[-1] in SECOND_LEVELS:
-        labels.pop()
-    return labels[-1] if labels else ""
-
-
-def _list_names(list_id: str, posts: Sequence[Message]) -> list[str]:
-    tag, tagged = _commonest([found[1] if (found := _TAG.search(post.subject)) else "" for post in posts])
-    label = re.split(r"[.@]", list_id)[0]
-    names = [tag] if tagged >= MOST else []
-    if not re.search(r"\d.*\d.*\d", label):
-        if label in ("announce", "dev", "devel", "discuss", "general", "list", "social", "user", "users"):
-            label = f"{organisation_of('@' + list_id.replace('@', '.'))}-{label}".lstrip("-")
-        names.insert(int(tag.lower() == label), label)
-    title = _commonest([post.list_name for post in posts])[0]
-    return [*names, title] if len(title.split()) <= 4 else names
-
-
-def _organisation_name(organisation: str, letters: Sequence[Message]) -> str:
-    """The words of the senders' names that spell the domain, or that all of them start with."""
-    wanted = organisation.replace("-", "")
-    names = Counter(letter.sender_name for letter in letters if "@" not in letter.sender_name)
-    for name, _ in names.most_common(20):
-        words = re.findall(r"[^\W_][\w'&]*|&", name)
-        for start in range(len(words)):
-            for end in range(len(words), start, -1):
-                if "".join(words_of(" ".join(words[start:end]))) == wanted and end - start > 1:
-                    return " ".join(words[start:end])
-    for name, count in names.most_common(1):
-        bare = " ".join(_ROLE.sub(" ", name).split())
-        if count >= MOST * len(letters) and any(word in wanted for word in words_of(bare) if len(word) > 2):
-            return bare
-    spellings = (word for name in names for word in re.findall(r"\w+", name) if word.lower() == wanted)
-    return next(
-        spellings, organisation.upper() if len(organisation) <= 3 else organisation.replace("-", " ").title()
-    )
+        return len(kin) > 1 and sum(kin) >= MOST * len(sample)
 
 
 def _commonest(values: Sequence[str]) -> tuple[str, float]:

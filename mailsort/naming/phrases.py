@@ -1,105 +1,191 @@
-"""Names from what mail is about: the most informative words of its subjects, in their usual phrase."""
+"""The phrases in a folder's subjects: each informative word, with the words that usually stand beside it."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from mailsort.arrays import UNASSIGNED, Floats
 from mailsort.features.languages import is_stop_word
 from mailsort.features.subjects import topic_of
 from mailsort.naming.terms import is_wordlike
+from mailsort.naming.unspaced import is_content
+from mailsort.naming.wordlists import VAGUE, is_unfit
+from mailsort.reading.words import UNSPACED
 
-HABIT = 0.6
-"""A word takes in the neighbour that it has this often."""
-MAX_WORDS = 3
-ACRONYM = 5
-CANDIDATES = 12
-_NO_NAMES = """january february march april may june july august september october november december
-jan feb mar apr jun jul aug sep sept oct nov dec monday tuesday wednesday thursday
-friday saturday sunday mon tue wed thu fri sat sun today tomorrow januar februar märz
-mai juni juli oktober dezember fwd attached attachment csv doc docx gif jpeg jpg pdf png
-ppt pptx rtf txt xls xlsx zip http https www"""
-NO_NAMES = set(_NO_NAMES.split())
-"""Dates and file types."""
-VAGUE = 0.4
-"""The merit left to a word that a stop list holds."""
-PLURAL = 0.15
-"""Folders are called Cars rather than Car, if the subjects use the plural this often."""
-_TOKEN = re.compile(r"[^\W_]+-\d\w*|[^\W_]+(?:['’][^\W_]+)?|[^\w\s-]")
+
+@dataclass(frozen=True)
+class PhraseTuning:
+    habit: float = 0.6
+    """A word takes in the neighbour that it has this often."""
+    most_words: int = 3
+    most_characters: int = 8
+    """In a script without spaces."""
+    candidates: int = 12
+    subject_power: float = 0.5
+    """A word's merit is its mutual information, times the number of subjects that have it to this power."""
+    vague: float = 0.3
+    """The merit left to a word that fits any topic, is no noun, or is somebody's surname."""
+    plural: float = 0.15
+    """Folders are called Cars rather than Car, if the subjects use the plural this often."""
+    acronym: int = 5
+    """A longer word in capitals is only shouted."""
+    capitals: float = 0.3
+    """A shorter one that is in capitals this often is an acronym."""
+
+
+TUNING = PhraseTuning()
+SUBJECT_CHARACTERS = 150
+_TOKEN = re.compile(
+    rf"(?=({UNSPACED}{{2}}))|((?:(?!{UNSPACED})[^\s!-/:-@\[-`{{-¿\u2000-\u303f\uff00-\uff0f\uff1a-\uff20\U0001f000-\U0001ffff])+)"
+)
+_JOINS = {" ", "-", " & ", "&", ""}
+_PARTICLES = {"el", "la", "las", "le", "los", "van"}
+_NO_VOWELS = re.compile("[b-df-hj-np-tv-xz]+")
+_NO_NOUN = re.compile(r"[a-z]{3,}(?:[^e]ed|[^ipb]ly|ional|ental|ous|ful)")
+_CODE = re.compile(r"\S+@\S+|https?://\S+|\b[^\W\d]+-\d\w*|\.\w{3,4}\b")
 
 
 class Phrase(NamedTuple):
     text: str
-    terms: frozenset[int]
+    term: int
+    """That of its most informative word."""
+    merit: float
     share: float
     """Of the subjects that hold it."""
+    vague: bool
 
 
-def find_phrases(
-    subjects: Sequence[str], bits: Floats, term_of: Mapping[str, int], banned: Collection[str]
-) -> Iterator[Phrase]:
-    """Best first. No two share a term."""
-    lines = [_TOKEN.findall(topic_of(subject)[0]) for subject in subjects]
-    places: dict[int, list[tuple[list[str], int]]] = defaultdict(list)
-    for line in lines:
-        terms = {_term(word, term_of, banned): at for at, word in enumerate(line) if is_wordlike(word)}
-        for term, at in terms.items():
-            places[term].append((line, at))
-    places.pop(UNASSIGNED, None)
-    merits = {term: bits[term] * _prominence(found) for term, found in places.items() if bits[term]}
-    used: set[int] = set()
-    for term in sorted(merits, key=merits.__getitem__, reverse=True)[:CANDIDATES]:
-        if term not in used:
-            words = _grow(places[term], term_of, banned)
-            phrase = frozenset(_term(word, term_of, banned) for word in words)
-            if used.isdisjoint(phrase):
-                used |= phrase - {UNASSIGNED}
-                yield Phrase(" ".join(words), phrase, len(places[term]) / len(lines))
+class _Token(NamedTuple):
+    word: str
+    start: int
+    end: int
 
 
-def _prominence(places: list[tuple[list[str], int]]) -> float:
-    line, at = places[0]
-    return float((len(places) - 0.9) ** 0.2 * (VAGUE if is_stop_word(line[at].lower()) else 1))
+class _Span(NamedTuple):
+    """The tokens from `first` to `last` of a subject."""
+
+    line: str
+    tokens: tuple[_Token, ...]
+    first: int
+    last: int
+
+    @property
+    def text(self) -> str:
+        return self.line[self.tokens[self.first].start : self.tokens[self.last].end]
 
 
-def _term(word: str, term_of: Mapping[str, int], banned: Collection[str]) -> int:
-    word = word.lower()
-    if word in banned or word[0].isdigit():
-        return UNASSIGNED
-    return term_of.get(word, UNASSIGNED)
+class PhraseFinder:
+    def __init__(self, term_of: Mapping[str, int], people: Mapping[str, set[str]], banned: set[str]) -> None:
+        """`people` has the surnames of each first name. `banned` words are in no phrase."""
+        self._term_of, self._people, self._banned = term_of, people, banned
+        self._surnames = set().union(*people.values())
+
+    def find(self, subjects: Sequence[str], bits: Floats, avoided: set[str]) -> Iterator[Phrase]:
+        """Best first. No two share a word, and none has an `avoided` one."""
+        places: dict[int, list[_Span]] = defaultdict(list)
+        barred = self._banned | avoided
+        for line, tokens in map(_tokens, subjects):
+            positions = {self._term_of.get(token.word, UNASSIGNED): at for at, token in enumerate(tokens)}
+            for term, at in positions.items():
+                if term != UNASSIGNED and bits[term] and self._may_lead(tokens[at].word, barred):
+                    places[term].append(_Span(line, tokens, at, at))
+        merits = {
+            term: bits[term] * (len(spans) - 0.9) ** TUNING.subject_power for term, spans in places.items()
+        }
+        found = []
+        for term in sorted(merits, key=merits.__getitem__, reverse=True)[: TUNING.candidates]:
+            spans = self._grown(places[term], barred)
+            words = [token.word for token in spans[0].tokens[spans[0].first : spans[0].last + 1]]
+            if len(words) == 1 or words[-1] not in self._people.get(words[0], ()):
+                text = _spelling(spans)
+                vague = all(map(self._is_vague, words))
+                merit = float(merits[term]) * (TUNING.vague if vague else 1)
+                found.append((Phrase(text, term, merit, len(places[term]) / len(subjects), vague), words))
+        used: set[int | str] = set()
+        for phrase, words in sorted(found, key=lambda each: -each[0].merit):
+            if used.isdisjoint(own := {self._key(word) for word in words}):
+                used |= own
+                yield phrase
+
+    def _may_lead(self, word: str, barred: set[str]) -> bool:
+        return word not in barred and word not in self._people and _is_usable(word)
+
+    def _is_vague(self, word: str) -> bool:
+        return word in VAGUE or word in self._surnames or is_stop_word(word) or bool(_NO_NOUN.fullmatch(word))
+
+    def _key(self, word: str) -> int | str:
+        """The same for all forms of a word."""
+        term = self._term_of.get(word, UNASSIGNED)
+        return word if term == UNASSIGNED else term
+
+    def _grown(self, spans: list[_Span], barred: set[str]) -> list[_Span]:
+        """The longest phrase that most of these uses of a word are part of."""
+        least = max(3, TUNING.habit * len(spans))
+        unspaced = re.match(UNSPACED, spans[0].text)
+        for _ in range(TUNING.most_characters - 2 if unspaced else TUNING.most_words - 1):
+            longer: dict[tuple[int, int | str], list[_Span]] = defaultdict(list)
+            for line, tokens, first, last in spans:
+                for side, (left, right) in enumerate(((last, last + 1), (first - 1, first))):
+                    if (
+                        left >= 0
+                        and right < len(tokens)
+                        and line[tokens[left].end : tokens[right].start] in _JOINS
+                    ):
+                        word, start, end = tokens[left if side else right]
+                        if word not in barred and self._may_follow(line[start:end]):
+                            longer[side, self._key(word)].append(
+                                _Span(line, tokens, min(first, left), max(last, right))
+                            )
+            best = max(longer.values(), key=len, default=[])
+            if len(best) < least:
+                break
+            spans = best
+        return spans
+
+    def _may_follow(self, written: str) -> bool:
+        """A short word or stop word may be part of a name, as in "Apollo XI" or "El Paso"."""
+        word = written.lower()
+        if word in VAGUE or word in _PARTICLES:
+            return written[0].isupper()
+        known = self._term_of.get(word, UNASSIGNED) != UNASSIGNED
+        return known and word.isalpha() and (_is_usable(word) or (len(word) == 2 and written.isupper()))
 
 
-def _grow(
-    places: list[tuple[list[str], int]], term_of: Mapping[str, int], banned: Collection[str]
-) -> list[str]:
-    """The commonest spelling of the longest phrase that most of these uses of a word are part of."""
-    spans = [(line, at, at + 1) for line, at in places]
-    least = max(3, HABIT * len(spans))
-    for _ in range(MAX_WORDS - 1):
-        longer: dict[tuple[int, int], list[tuple[list[str], int, int]]] = defaultdict(list)
-        for line, start, end in spans:
-            for side, at in ((0, end), (1, start - 1)):
-                if 0 <= at < len(line) and (term := _term(line[at], term_of, banned)) != UNASSIGNED:
-                    longer[side, term].append((line, min(start, at), max(end, at + 1)))
-        best = max(longer.values(), key=len, default=[])
-        if len(best) < least:
-            break
-        spans = best
-    return _spell(spans)
+@lru_cache(maxsize=65536)
+def _is_usable(word: str) -> bool:
+    return is_wordlike(word) and is_content(word) and not is_unfit(word)
 
 
-def _spell(spans: list[tuple[list[str], int, int]]) -> list[str]:
-    spellings: Counter[str] = Counter()
-    for line, start, end in spans:
-        # Capitals are an acronym only where the rest of the line is not shouted too.
-        shouted = "".join(line).isupper()
-        spellings[
-            " ".join(word.lower() if shouted and len(word) > 3 else word for word in line[start:end])
-        ] += 1
+@lru_cache(maxsize=16384)
+def _tokens(subject: str) -> tuple[str, tuple[_Token, ...]]:
+    """The topic and its words. A script without spaces gives overlapping pairs, as in the lexicon."""
+    line = _CODE.sub(" | ", topic_of(subject)[0][:SUBJECT_CHARACTERS])
+    spans = (found.span(found.lastindex or 0) for found in _TOKEN.finditer(line))
+    return line, tuple(_Token(line[start:end].lower(), start, end) for start, end in spans)
+
+
+def _spelling(spans: list[_Span]) -> str:
+    """The commonest way in which a phrase is written."""
+    # Capitals are an acronym only where the rest of the line is not shouted too.
+    spellings = Counter(
+        span.text.lower() if span.line.isupper() and len(span.text) > 3 else span.text for span in spans
+    )
     forms = Counter(text.lower() for text in spellings.elements())
-    form, uses = forms.most_common(1)[0]
-    if forms[f"{form}s"] >= max(2, PLURAL * uses):
+    form, uses = max(forms.items(), key=lambda each: (each[1], each[0]))
+    if forms[f"{form}s"] >= max(2, TUNING.plural * uses):
         form += "s"
-    ranked = [text for text, _ in spellings.most_common() if text.lower() == form]
-    return [word.title() if word.isupper() and len(word) > ACRONYM else word for word in ranked[0].split()]
+    written = [text.split() for text in spellings.elements() if text.lower() == form]
+    return " ".join(map(in_title, zip(*written, strict=True)))
+
+
+def in_title(spellings: Sequence[str]) -> str:
+    """A word as it stands in a name, given how it is written: `Turbine`, `FERC` or `iPhone`."""
+    word = Counter(sorted(spellings)).most_common(1)[0][0]
+    if len(word) <= TUNING.acronym and (
+        sum(map(str.isupper, spellings)) >= TUNING.capitals * len(spellings) or _NO_VOWELS.fullmatch(word)
+    ):
+        return word.upper()
+    return word.capitalize() if word.islower() or word.isupper() else word
