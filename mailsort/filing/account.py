@@ -14,7 +14,6 @@ from mailsort.mailbox.loading import load_messages
 from mailsort.mailbox.opening import Mailbox
 from mailsort.mailbox.roles import Roles
 from mailsort.maildir.files import MailFile, flags_of
-from mailsort.moving.plan import REORGANIZE
 from mailsort.progress import Progress, silently
 from mailsort.reading.message import Message
 from mailsort.store import choices
@@ -32,13 +31,13 @@ class FilingAccount:
 
     def destinations(self) -> dict[str, float]:
         """The folders that were accepted or learned and still exist, and since when."""
-        chosen = choices.chosen_folders(self.state, REORGANIZE)
+        chosen = choices.chosen_folders(self.state)
         return {folder: chosen[folder] for folder in self.roles.ordinary if folder in chosen}
 
     def is_on(self) -> bool:
         """Whether there is a rule or a destination. One that is gone counts, as it may only be renamed."""
         tree = self.mailbox.tree
-        chosen = map(tree.account, choices.chosen_folders(self.state, REORGANIZE))
+        chosen = map(tree.account, choices.chosen_folders(self.state))
         return bool(self.mailbox.config.rules) or any(each is tree.account(self.inbox) for each in chosen)
 
     def file(self, folder: str, side: str, name: str) -> MailFile | None:
@@ -79,7 +78,7 @@ class FilingAccount:
         A filing is unchecked while it is unread and the user has moved no mail since. Learning from it
         would make one mistake cause more.
         """
-        special, checked = set(self.roles.special), self.ledger.latest([Standing.MOVED])
+        special, checked = self.roles.special, self.ledger.latest([Standing.MOVED])
 
         def unchecked(each: Placed) -> bool:
             entry = each.entry
@@ -93,8 +92,9 @@ class FilingAccount:
 
     def example(self, placed: Placed, message: Message) -> Example:
         entry, unfiled = placed.entry, (self.inbox, *self.roles.bins)
-        folder, former = (None if name in unfiled else name for name in (entry.folder, entry.former))
-        return Example(message, folder, entry.standing, former)
+        former = entry.former and self.roles.renamed.get(entry.former, entry.former)
+        folder = None if entry.folder in unfiled else entry.folder
+        return Example(message, folder, entry.standing, None if former in (*unfiled, folder) else former)
 
     def examples(self, placed: Iterable[Placed]) -> list[Example]:
         """Oldest move first. A correction counts as newer than all the mail that was in place before it."""
@@ -116,6 +116,3 @@ def filing_lock(mailbox: Mailbox, progress: Progress = silently) -> Iterator[Con
     """The state, for one mailsort at a time to update the ledger and file mail."""
     with mailbox.state() as state, locked(mailbox.state_path.with_name("filing.lock"), progress), state:
         yield state
-
-
-filing_turn = filing_lock

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from mailsort.filing.account import FilingAccount
 from mailsort.maildir.files import SIDES, MailFile, flags_of, is_directory
-from mailsort.maildir.names import is_sent_folder
+from mailsort.maildir.purposes import Purpose
 from mailsort.progress import Progress
 from mailsort.store.listings import Directory
 
@@ -24,6 +24,8 @@ class Change:
     stamp: str
     gone: set[bytes]
     added: list[MailFile]
+    replaced: bool
+    """It is another directory than before, as after a restore from a backup."""
 
 
 @dataclass
@@ -64,7 +66,8 @@ def _compare(account: FilingAccount, directory: Directory, earlier: str | None) 
     names, known = set(os.listdir(os.fsencode(path))), account.listings.names(directory)
     fresh = (os.fsdecode(name) for name in names - known if not name.startswith(b"."))
     added = [file for name in fresh if (file := account.file(directory.folder, directory.side, name))]
-    yield Change(directory, stamp if settled else "", known - names, added)
+    replaced = bool(earlier) and not f"{earlier} ".startswith(f"{status.st_ino} ")
+    yield Change(directory, stamp if settled else str(status.st_ino), known - names, added, replaced)
 
 
 def _put_off_unfinished(change: Change, changes: Changes) -> None:
@@ -72,7 +75,7 @@ def _put_off_unfinished(change: Change, changes: Changes) -> None:
     recent = range(time.time_ns() - _WRITING_NS, time.time_ns() + _WRITING_NS)
     finished = [file for file in change.added if file in changes.identities or file.mtime_ns not in recent]
     if len(finished) < len(change.added):
-        change.added, change.stamp = finished, ""
+        change.added, change.stamp = finished, change.stamp.partition(" ")[0]
 
 
 def _identify(account: FilingAccount, changes: Changes, progress: Progress) -> None:
@@ -81,7 +84,7 @@ def _identify(account: FilingAccount, changes: Changes, progress: Progress) -> N
         folder = change.directory.folder
         files = [file for file in change.added if "T" not in flags_of(file.name)]
         if files and folder in account.roles.special:
-            if not is_sent_folder(folder):
+            if account.roles.special[folder] != Purpose.SENT:
                 others += files
                 continue
             sent.add(files[0].directory)

@@ -18,6 +18,7 @@ _ANNOTATIONS = re.compile(r",(?:U|FMD5|S|W)=\w+")
 _SIZES = re.compile(r",[SW]=\d+")
 _ARRIVAL = re.compile(r"[0-9]{1,20}")
 _SIGNATURE = ".mailsort"
+_EML = re.compile(r"\.eml\Z", re.IGNORECASE)
 _LISTINGS = 3
 
 
@@ -45,6 +46,11 @@ class MailFile(msgspec.Struct, frozen=True, gc=False):
         return "F" in self.flags
 
     @property
+    def trashed(self) -> bool:
+        """A client has marked it as deleted."""
+        return "T" in self.flags
+
+    @property
     def unread(self) -> bool:
         return "S" not in self.flags
 
@@ -63,7 +69,13 @@ def unique_part(name: str) -> str:
 
 def fresh_name(name: str, token: str) -> str:
     """A name for a message in another folder. A syncer would take the old one for a message it knows."""
-    return renamed(name, f"{arrival_of(name)}.{token}{_SIGNATURE}")
+    ending = _EML.search(unique_part(name))
+    return renamed(name, f"{arrival_of(name)}.{token}{_SIGNATURE}{ending[0] if ending else ''}")
+
+
+def is_exported(name: str) -> bool:
+    """Whether it ends in `.eml`, by which a desktop opens it. A person has chosen such a name."""
+    return bool(_EML.search(name))
 
 
 def arrival_of(name: str) -> str:
@@ -81,6 +93,8 @@ def renamed(name: str, unique: str) -> str:
     """`unique`, followed by the sizes and flags of `name`."""
     info = INFO.search(name)
     sizes = "".join(_SIZES.findall(name, 0, info.start() if info else len(name))) if "=" in name else ""
+    if sizes and is_exported(unique):
+        return f"{unique[:-4]}{sizes}{unique[-4:]}{info[0] if info else ''}"
     return f"{unique}{sizes}{info[0] if info else ''}"
 
 
@@ -125,6 +139,16 @@ def scan_mail(folder: Path) -> Iterator[tuple[str, os.DirEntry[str]]]:
             raise MailsortError(
                 f"Cannot read {folder / side}: {error.strerror}.", "Run mailsort as the owner of the Maildir."
             ) from error
+
+
+def irregular_files(folder: Path) -> list[str]:
+    """The `side/name` of each link, pipe and directory that lies among a folder's mail."""
+    found = []
+    for side in SIDES:
+        if is_directory(folder / side):
+            with os.scandir(folder / side) as entries:
+                found += [f"{side}/{e.name}" for e in entries if not e.is_file(follow_symlinks=False)]
+    return found
 
 
 def list_mail(folder: Path) -> list[MailFile]:

@@ -65,5 +65,9 @@ def remove_empty_folder(account: Account, path: Path) -> bool:
         return False
     with suppress(OSError):
         (path / _MARKER).unlink(missing_ok=True)
-        path.rmdir()
+        # The directories above it that held nothing else go too, such as KMail's `.Parent.directory`.
+        for directory in (path, *path.parents):
+            if directory in (account.layout.base, account.layout.inbox):
+                break
+            directory.rmdir()
     return True

@@ -9,7 +9,7 @@ import msgspec
 from mailsort.config import LAYOUTS
 from mailsort.errors import MailsortError
 from mailsort.maildir.files import is_folder
-from mailsort.maildir.names import INBOX
+from mailsort.maildir.names import INBOX, is_usable
 
 Levels = tuple[str, ...]
 """A folder's name within its account, spelled as on disk: `("INBOX", "B&APw-ro")`."""
@@ -108,7 +108,7 @@ def subdirectories(directory: Path) -> list[Path]:
     except OSError:
         return []
     skipped = ("cur", "new", "tmp", ".notmuch", ".git")
-    return [directory / name for name in sorted(names) if name not in skipped and name.isprintable()]
+    return [directory / name for name in sorted(names) if name not in skipped and is_usable(name)]
 
 
 def walk_folders(directory: Path, depth: int = _MAX_DEPTH) -> Iterator[Path]:

@@ -1,101 +1,85 @@
-"""Folder names: which are legal everywhere, which are special, and how IMAP spells them."""
+"""Folder names: which a new folder may have, and how IMAP spells them."""
 
 import base64
 import re
 import unicodedata
 
+from mailsort.maildir.purposes import is_special_name as is_special_name
+from mailsort.maildir.purposes import purposes_by_name
+
 BIN = "miscellaneous"
 INBOX = "INBOX"
 MAX_NAME_LENGTH = 40
 
+# mbsync gives up on a path of 256 bytes, which must hold the Maildir, two or three levels and a file name.
+_MAX_NAME_BYTES = 80
 _RESERVED = {"cur", "new", "tmp", "inbox"}
-_LEGAL = re.compile(r"[A-Za-z0-9](?:[A-Za-z0-9 -]*[A-Za-z0-9])?")
+# The rest of ASCII's punctuation is a separator, a wildcard or an escape to some server or syncer.
+_PUNCTUATION = "&'+,()#@_-"
+_NOT_FIRST = " &',)#-"
+_JOINERS = "\u200c\u200d"
+_UNUSABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 _SHIFTED = re.compile(r"&([A-Za-z0-9+,]*)-")
-_SENT = """sent|sent items|sent mail|sent messages|sentmail|outbox|gesendet|gesendete elemente
-|gesendete objekte|gesendete nachrichten|postausgang|envoyés|éléments envoyés|messages envoyés|enviados
-|enviadas|elementos enviados|itens enviados|e-mails enviados|inviati|inviata|posta inviata|verzonden
-|verzonden items|verzonden berichten|skickat|skickade|sendt|sendt post|sendte elementer|lähetetyt|wysłane
-|elementy wysłane|odeslané|odeslaná pošta|elküldött|elküldött elemek|gönderilmiş öğeler|gönderilenler
-|отправленные|надіслані|απεσταλμένα|已发送|已发送邮件|寄件備份|送信済み|送信済みメール|送信済みアイテム|보낸편지함"""
-_DRAFTS = """draft|drafts|templates|entwürfe|entwurf|brouillons|borradores|rascunhos|bozze|concepten|utkast
-|kladder|luonnokset|robocze|wersje robocze|kopie robocze|koncepty|piszkozatok|taslaklar|черновики|чернетки
-|πρόχειρα|草稿|草稿箱|下書き|임시보관함"""
-_TRASH = """trash|bin|deleted|deleted items|deleted messages|papierkorb|gelöscht|gelöschte elemente
-|gelöschte objekte|corbeille|éléments supprimés|papelera|elementos eliminados|lixeira|lixo|itens excluídos
-|cestino|posta eliminata|prullenbak|prullenmand|verwijderde items|papperskorg|papperskorgen|papirkurv
-|slettet post|roskakori|kosz|elementy usunięte|koš|kuka|çöp kutusu|корзина|удаленные|кошик|已删除|已删除邮件
-|垃圾桶|ゴミ箱|削除済みアイテム|휴지통"""
-_JUNK = """junk|junk mail|junk email|junk e-mail|spam|bulk mail|spamverdacht|unerwünscht|indésirables
-|courrier indésirable|pourriel|correo no deseado|no deseado|lixo eletrônico|posta indesiderata|ongewenst
-|ongewenste e-mail|skräppost|søppelpost|uønsket mail|roskaposti|wiadomości-śmieci|nevyžádaná pošta
-|levélszemét|gereksiz|спам|нежелательная почта|垃圾邮件|垃圾郵件|迷惑メール|스팸|스팸함"""
-_ARCHIVE = """archive|archives|archived|all mail|archiv|alle nachrichten|tous les messages|archivo|archivados
-|todos|arquivo|arquivo morto|todos os e-mails|archivio|tutti i messaggi|archief|alle e-mail|arkiv|arkisto
-|archiwum|archívum|arşiv|архив|вся почта|архів|归档|存档|所有邮件|封存
-|アーカイブ|すべてのメール|보관함|전체보관함"""
-
-
-def _fold(name: str) -> str:
-    """One spelling for any case, accents and spacing."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name.casefold())))
-
-
-_ARCHIVES = set(map(_fold, _ARCHIVE.split("|")))
-_NOT_FOR_KEEPING = set(map(_fold, "|".join((_SENT, _DRAFTS, _TRASH, _JUNK)).split("|")))
-
-
-def is_special_name(name: str) -> bool:
-    """Whether one level of a name means Sent, Drafts, Trash, Junk or Archive."""
-    folded = _fold(name)
-    return folded in _NOT_FOR_KEEPING or folded in _ARCHIVES
-
-
-def is_sent_folder(folder: str) -> bool:
-    return _has_level(folder, _SENT)
-
-
-def is_refuse_folder(folder: str) -> bool:
-    """Whether it is Trash or Junk."""
-    return _has_level(folder, f"{_TRASH}|{_JUNK}")
-
-
-def _has_level(folder: str, names: str) -> bool:
-    return not set(map(_fold, names.split("|"))).isdisjoint(map(_fold, re.split(r"[/.]", folder)))
+_TO_SHIFT = re.compile(r"&|[^ -~]+")
 
 
 def is_special_folder(folder: str) -> bool:
-    """Also true of what lies in such a folder, except for topics in an archive: `Archive/Taxes`."""
-    levels = [_fold(level) for level in re.split(r"[/.]", folder)]
-    undated = [level.rstrip("0123456789") for level in levels if not level.isdigit()] or [""]
-    return (
-        undated[-1] in _ARCHIVES
-        or not _NOT_FOR_KEEPING.isdisjoint(levels)
-        # Gmail's Starred and Important are views of mail that lives elsewhere.
-        or folder.startswith(("[Gmail]", "[Google Mail]"))
-    )
+    return bool(purposes_by_name([folder]))
+
+
+def is_usable(name: str) -> bool:
+    """Whether an existing folder's name is text on one line, in whichever script."""
+    return not _UNUSABLE.search(name)
 
 
 def legal_name(text: str) -> str:
-    """The nearest name that every layout, syncer and server accepts, or "" if nothing is left."""
+    """The nearest name that a new folder may have, or "" if nothing is left. Accents and scripts stay."""
+    text = unicodedata.normalize("NFC", text).replace("’", "'")
+    kept = "".join(c if _is_letter(c) or c in _PUNCTUATION else " " if c.isspace() else "\0" for c in text)
+    name = re.sub(r"[ \0]+", lambda gap: " " if " " in gap[0] else "-", kept)
+    if from_imap(name) != name:
+        name = " ".join(name.replace("&", " & ").split())
+    name = _shortened(unicodedata.normalize("NFC", name).lstrip(_NOT_FIRST)).rstrip(" &,(-")
+    if not any(map(str.isalnum, name)):
+        return ""
+    return unreserved(name) if _is_reserved(name) else name
+
+
+def unreserved(name: str) -> str:
+    """A name like a reserved one that is not."""
+    return f"{name[:20].rstrip(' -')}-folder"
+
+
+def ascii_name(name: str) -> str:
+    """A legal name in the characters that every encoding spells alike."""
     from anyascii import anyascii
 
-    name = re.sub(r"['`]", "", anyascii(text))
-    name = re.sub(r"[^A-Za-z0-9]+", lambda gap: " " if " " in gap[0] else "-", name).strip(" -")
-    name = name[:MAX_NAME_LENGTH].rstrip(" -")
-    return f"{name}-mail" if name.lower() in _RESERVED or is_special_name(name) else name
+    spelled = (
+        name.replace("&", "+") if name.isascii() else re.sub("[`']", "", anyascii(name.replace("&", "+")))
+    )
+    return legal_name(spelled)
 
 
 def name_problem(name: str) -> str | None:
     """Why a new folder cannot be called `name`, as a sentence."""
+    reserved = f"Mail programs reserve the name {name}." if _is_reserved(name) else None
+    return spelling_problem(name) or reserved
+
+
+def spelling_problem(name: str) -> str | None:
+    """Like `name_problem`, but Archive, Sent and the like pass."""
     if not name:
         return "A folder needs a name."
-    if len(name) > MAX_NAME_LENGTH:
-        return f"A name can have at most {MAX_NAME_LENGTH} characters."
-    if not _LEGAL.fullmatch(name):
-        return "A name can have only unaccented letters and digits, with spaces or hyphens between them."
-    if name.lower() in _RESERVED or is_special_name(name):
-        return f"Mail programs reserve the name {name}."
-    return None
+    for character in name:
+        if not (_is_letter(character) or character in f" {_PUNCTUATION}" or _is_foreign_sign(character)):
+            return f"A name cannot have {character!r} in it."
+    if name[0] in _NOT_FIRST or name[-1] == " ":
+        return "A name cannot start or end with a space, or start with punctuation."
+    if not _fits(name):
+        return f"A name can have at most {MAX_NAME_LENGTH} characters, and fewer in other scripts."
+    if from_imap(name) != unicodedata.normalize("NFC", name):
+        return "Mail servers would take what follows the & for a code. Put a space after it."
+    return f"Mail programs reserve the name {name}." if name.lower() in _RESERVED else None
 
 
 def from_imap(name: str) -> str:
@@ -103,11 +87,48 @@ def from_imap(name: str) -> str:
 
     def decode(shifted: re.Match[str]) -> str:
         text = base64.b64decode(shifted[1] + "==", b"+,").decode("utf-16-be")
-        if any(map(str.isascii, text)):
-            raise ValueError("ASCII is never encoded")
+        if any(map(str.isascii, text)) or not is_usable(text):
+            raise ValueError("ASCII and control characters are never encoded")
         return text or "&"
 
     try:
         return unicodedata.normalize("NFC", _SHIFTED.sub(decode, name))
     except ValueError:
-        return name
+        return unicodedata.normalize("NFC", name)
+
+
+def to_imap(name: str) -> str:
+    """Encodes a name in modified UTF-7."""
+
+    def encode(run: re.Match[str]) -> str:
+        code = base64.b64encode(run[0].encode("utf-16-be"), b"+,").decode().rstrip("=")
+        return "&-" if run[0] == "&" else f"&{code}-"
+
+    return _TO_SHIFT.sub(encode, name)
+
+
+def _is_letter(character: str) -> bool:
+    """Digits count, and so do the marks and joiners that many scripts need within a word."""
+    return unicodedata.category(character)[0] in "LMN" or character in _JOINERS
+
+
+def _is_foreign_sign(character: str) -> bool:
+    """Punctuation or a symbol beyond ASCII, which a user may type and no program gives a meaning."""
+    return not character.isascii() and unicodedata.category(character)[0] in "PS"
+
+
+def _is_reserved(name: str) -> bool:
+    return name.lower() in _RESERVED or is_special_name(name)
+
+
+def _fits(name: str) -> bool:
+    return len(name) <= MAX_NAME_LENGTH and max(len(name.encode()), len(to_imap(name))) <= _MAX_NAME_BYTES
+
+
+def _shortened(name: str) -> str:
+    """Cut to fit, between words if that keeps most of it."""
+    cut = name[:MAX_NAME_LENGTH]
+    while not _fits(cut):
+        cut = cut[:-1]
+    whole_words = name[: len(cut) + 1].rpartition(" ")[0]
+    return whole_words if cut != name and 2 * len(whole_words) > len(cut) else cut

@@ -2,14 +2,26 @@
 
 import os
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from mailsort.errors import MailsortError
 from mailsort.maildir.accounts import Account, syncer_by_marks, syncer_by_names
+from mailsort.maildir.encoding import Encoding, is_plain, name_encoding
+from mailsort.maildir.faults import find_faults
 from mailsort.maildir.files import is_folder, refuse_link
 from mailsort.maildir.layouts import LayoutUnknownError, Levels, walk_folders
-from mailsort.maildir.names import INBOX, from_imap, is_special_folder, legal_name, name_problem
+from mailsort.maildir.names import (
+    INBOX,
+    ascii_name,
+    from_imap,
+    is_usable,
+    legal_name,
+    spelling_problem,
+    to_imap,
+    unreserved,
+)
+from mailsort.maildir.purposes import Purpose, purposes_by_name
 from mailsort.maildir.syncers.syncer import Syncer
 
 _MAX_LEVELS = 10
@@ -26,6 +38,8 @@ class Tree:
         self.root, self.accounts, self.unsynced = root, accounts, unsynced
         self._names: dict[str | Path, str] = {}
         self._last_listing: dict[str, Path] | None = None
+        self._known: dict[str, str] = {}
+        self._encodings: dict[str, Encoding | None] = {}
 
     def folders(self) -> list[str]:
         """Every folder: inboxes first, and children after their parent."""
@@ -40,9 +54,9 @@ class Tree:
         for top in (self.root, *outside):
             for path in walk_folders(top):
                 name = self.name_of(path)
-                if name not in found or path == self._spelled(name):
+                if self._is_safe(name) and (name not in found or path == self._spelled(name)):
                     found[name] = path
-        self._last_listing = dict(found)
+        self._last_listing, self._known = dict(found), {}
         return found
 
     def inboxes(self) -> list[str]:
@@ -74,6 +88,10 @@ class Tree:
                 raise NoSuchFolderError(
                     f"Several folders are called {typed}.", f"Name one of: {', '.join(matches)}"
                 )
+        for fault in find_faults(self.root):
+            place = self.name_of(fault.path) if is_usable(str(fault.path)) else None
+            if place and f"{_fold(wanted)}/".startswith(f"{_fold(place)}/"):
+                raise NoSuchFolderError(fault.text, fault.advice)
         import difflib
 
         folded = {_fold(name): name for name in paths}
@@ -85,12 +103,8 @@ class Tree:
         """The directory of a folder, or where it would be made."""
         if existing := self._existing(folder):
             return existing
-        account, levels = self._split(folder)
-        for depth in range(len(levels) - 1, 0, -1):
-            # An ancestor may be spelled in modified UTF-7.
-            if ancestor := self._existing(_join(account, levels[:depth])):
-                return account.layout.path((*account.layout.levels(ancestor), *levels[depth:]))
-        return account.layout.path(levels)
+        encoded = not is_plain(folder) and self._encoding(self.account(folder)) == "imap"
+        return self._place(folder, to_imap if encoded else str)
 
     def name_of(self, path: str | Path) -> str:
         """The folder whose directory is `path`."""
@@ -100,38 +114,45 @@ class Tree:
         return self._names[path]
 
     def child(self, parent: str, name: str) -> str:
-        """What a new folder in `parent` is called. Where the layout has no children, it is a sibling."""
-        account, levels = self._split(parent)
-        if account.layout.allows_children(levels):
-            return f"{parent}/{name}"
-        return _join(account, (name if levels == (INBOX,) else legal_name(f"{levels[-1][:20]}-{name}"),))
+        """What a new folder in `parent` is called, given a legal name for it.
+
+        Where the layout has no children, it is a sibling. Where the account cannot carry the name's
+        letters, they are transliterated.
+        """
+        return self._ordinary(*self._split(parent), name)
+
+    def top_level(self, folder: str, name: str) -> str:
+        """Like `child`, for a new folder at the top of the account that `folder` is in."""
+        return self._ordinary(self.account(folder), (), name)
 
     def destination(self, folder: str) -> str:
         """The existing folder of that name in any case, else the name under which it can be made."""
-        if folder in (self._last_listing or self.paths()) and self.exists(folder):
+        if folder in self._listing() and self.exists(folder):
             return folder
-        known = {_fold(name): name for name in self.paths()}
-        for name in list(known.values()):
-            # A level can exist without being a folder, such as `Lists` in `Lists/python`.
-            while name := name.rpartition("/")[0]:
-                known.setdefault(_fold(name), name)
-        placed = ""
-        for level in folder.split("/", _MAX_LEVELS):
+        known, placed = self._known_names(), ""
+        for level in unicodedata.normalize("NFC", folder).split("/", _MAX_LEVELS):
             wanted = f"{placed}/{level}" if placed else level
             if _fold(wanted) not in known:
-                if problem := name_problem(level):
+                if problem := spelling_problem(level):
                     hint = legal_name(level)
                     advice = f"{problem} Try {hint}." if hint else problem
                     raise MailsortError(f"A folder cannot be called {folder!r}.", advice)
-                nests = placed and all(placed != account.name for account in self.accounts)
-                wanted = self.child(placed, level) if nests else wanted
+                account, levels = self._split(wanted)
+                wanted = self._new_name(account, levels[:-1], level)
             placed = known.get(_fold(wanted), wanted)
         refuse_link(self.path(placed))
         return placed
 
-    def is_special(self, folder: str) -> bool:
-        """Whether it is Sent, Drafts, Trash, Junk or Archive, in any common language."""
-        return is_special_folder("/".join(self._split(folder)[1]))
+    def missing_parents(self, folder: str) -> list[str]:
+        """The levels above a new folder that are nowhere yet, outermost first."""
+        account, levels = self._split(folder)
+        parents = (_join(account, levels[:depth]) for depth in range(1, len(levels)))
+        return [name for name in parents if _fold(name) not in self._known_names() and not self.exists(name)]
+
+    def purposes(self, account: Account, folders: Iterable[str]) -> dict[str, Purpose]:
+        """Which of an account's folders are Sent, Trash and the like, by their names."""
+        names = {folder.removeprefix(f"{account.name}/"): folder for folder in folders}
+        return {names[name]: purpose for name, purpose in purposes_by_name(names).items()}
 
     def account(self, folder: str) -> Account:
         """Mail never moves from one account to another."""
@@ -157,6 +178,58 @@ class Tree:
         """What has named these files of `folder`, which may be its only trace."""
         return None if self.unsynced else syncer_by_names(file_names, self.account(folder).layout)
 
+    def _listing(self) -> dict[str, Path]:
+        return self.paths() if self._last_listing is None else self._last_listing
+
+    def _known_names(self) -> dict[str, str]:
+        """The listed folders and the levels above them, such as `Lists` in `Lists/python`, by folded name."""
+        listing = self._listing()
+        if not self._known:
+            known = {_fold(name): name for name in listing}
+            for name in (*listing, *(f"{account.name}/" for account in self.accounts)):
+                while name := name.rpartition("/")[0]:
+                    known.setdefault(_fold(name), name)
+            self._known = known
+        return self._known
+
+    def _ordinary(self, account: Account, parent: Levels, name: str) -> str:
+        """A name such as Notes or Calendar is a server's in some places, where it would get no mail."""
+        folder = self._new_name(account, parent, name)
+        above, _, last = folder.rpartition("/")
+        if not purposes_by_name([last]):
+            return folder
+        siblings = (each for each in self._listing() if each.rpartition("/")[0] == above)
+        special = self.purposes(account, (*siblings, folder, above))
+        taken = folder in special and above not in special
+        return self._new_name(account, parent, unreserved(name)) if taken else folder
+
+    def _new_name(self, account: Account, parent: Levels, name: str) -> str:
+        layout = account.layout
+        if not is_plain(name) and self._encoding(account) is None:
+            name = ascii_name(name) or name
+        if layout.style == "dotted":
+            name = name.replace(layout.separator, " " if layout.separator != " " else "-")
+        if not parent and layout.all_in_inbox:
+            parent = (INBOX,)
+        if not parent or layout.allows_children(parent):
+            return _join(account, (*parent, name))
+        return _join(account, (name if parent == (INBOX,) else legal_name(f"{parent[-1][:20]}-{name}"),))
+
+    def _encoding(self, account: Account) -> Encoding | None:
+        if account.name not in self._encodings:
+            folders = [path for name, path in self._listing().items() if self.account(name) is account]
+            syncers = filter(None, [self.syncer(_join(account, (INBOX,)))])
+            self._encodings[account.name] = name_encoding(account, syncers, folders)
+        return self._encodings[account.name]
+
+    def _place(self, folder: str, spell: Callable[[str], str]) -> Path:
+        """The directory that `spell` gives a folder. An ancestor that exists keeps its own spelling."""
+        account, levels = self._split(folder)
+        for depth in range(len(levels) - 1, 0, -1):
+            if ancestor := self._listing().get(_join(account, levels[:depth])):
+                return account.layout.path((*account.layout.levels(ancestor), *map(spell, levels[depth:])))
+        return account.layout.path(tuple(map(spell, levels)))
+
     def _holder(self, path: Path) -> Account:
         inboxes = [account for account in self.accounts if account.layout.inbox == path]
         for account in inboxes or self.accounts:
@@ -175,22 +248,25 @@ class Tree:
 
     @staticmethod
     def _is_safe(folder: str) -> bool:
-        return folder.isprintable() and all(level.strip(".") for level in folder.split("/"))
+        return is_usable(folder) and all(level.strip(".") for level in folder.split("/"))
 
-    def _spelled(self, folder: str) -> Path | None:
-        if not self._is_safe(folder):
-            return None
+    def _spelled(self, folder: str) -> Path:
         account, levels = self._split(folder)
         return account.layout.path(levels)
 
     def _existing(self, folder: str) -> Path | None:
-        path = self._spelled(folder)
-        if path and is_folder(path) and os.path.realpath(path) == str(path) and self.name_of(path) == folder:
+        if not self._is_safe(folder):
+            return None
+        if self._is_at(folder, path := self._spelled(folder)):
             return path
-        # Only a listing finds a directory that is encoded, or spelled for another layout.
-        plain = folder.isascii() and "&" not in folder
-        path = ((plain and self._last_listing) or self.paths()).get(folder)
-        return path if path and is_folder(path) else None
+        # Only a listing finds a directory that is spelled for another layout.
+        if (path := self._listing().get(folder)) and is_folder(path):
+            return path
+        places = (self._place(folder, spell) for spell in (str, to_imap))
+        return next((place for place in places if self._is_at(folder, place)), None)
+
+    def _is_at(self, folder: str, path: Path) -> bool:
+        return is_folder(path) and os.path.realpath(path) == str(path) and self.name_of(path) == folder
 
 
 def _join(account: Account, levels: Levels) -> str:

@@ -10,13 +10,19 @@ from typing import Annotated
 import msgspec
 
 from mailsort.errors import MailsortError
-from mailsort.maildir.files import SIDES, MailFile
+from mailsort.maildir.files import SIDES, MailFile, irregular_files
 from mailsort.maildir.tree import Tree
+from mailsort.store.choices import FolderRename
 from mailsort.typos import slip_in
 
 REORGANIZE = "reorganize"
 FILING = "filing"
 UNDO = "undo"
+CHOICE = "choice"
+"""The user picked the folder for a message that filing had left."""
+RENAME = "rename"
+SWITCH = "switch"
+"""Filing into a folder was switched on or off. No mail moves."""
 _FORMAT = 1
 _MAX_FILE_BYTES = 1 << 30
 # Of the surrogates, only those that stand for a byte can be in a name.
@@ -29,6 +35,8 @@ class PlannedMessage(msgspec.Struct, frozen=True, gc=False):
     key: str
     subject: str = ""
     sender: str = ""
+    despite_flag: bool = False
+    """The user asked for this very message to move, so a flag does not hold it back."""
 
 
 class Destination(msgspec.Struct, frozen=True):
@@ -42,6 +50,8 @@ class Plan(msgspec.Struct, frozen=True):
     destinations: Sequence[Destination]
     kind: str = REORGANIZE
     """A FILING plan never makes a folder, and is not kept if it has to wait."""
+    renames: Sequence[FolderRename] = ()
+    """What the moves of a RENAME amount to."""
 
 
 class _SavedMessage(msgspec.Struct, gc=False, forbid_unknown_fields=True):
@@ -51,6 +61,7 @@ class _SavedMessage(msgspec.Struct, gc=False, forbid_unknown_fields=True):
     folder: str = ""
     subject: str = ""
     sender: str = ""
+    despite_flag: bool = False
 
 
 class _SavedFolder(msgspec.Struct, forbid_unknown_fields=True):
@@ -73,7 +84,9 @@ def save_plan(plan: Plan, tree: Tree, path: Path) -> None:
 
     def line(message: PlannedMessage) -> str:
         file = message.file
-        fields = {"subject": message.subject, "sender": message.sender}
+        fields: dict[str, object] = {"subject": message.subject, "sender": message.sender}
+        if message.despite_flag:
+            fields["despite_flag"] = True
         if names[file.directory] != plan.source:
             fields["folder"] = names[file.directory]
         return encode(fields | {"file": f"{file.side}/{file.name}", "key": message.key, "size": file.size})
@@ -104,8 +117,9 @@ def load_plan(path: Path, tree: Tree) -> Plan:
     source = tree.resolve(saved.source)
     folders = {message.folder for folder in saved.folders for message in folder.messages}
     directories = {name: str(tree.path(tree.resolve(name) if name else source)) for name in folders}
-    irregular = {name: _irregular_files(directory) for name, directory in directories.items()}
-
+    irregular = {
+        name: {file[4:] for file in irregular_files(Path(path))} for name, path in directories.items()
+    }
     listed: set[tuple[str, str]] = set()
 
     def planned(message: _SavedMessage) -> PlannedMessage:
@@ -116,7 +130,7 @@ def load_plan(path: Path, tree: Tree) -> Plan:
             raise MailsortError(f"{path}: {message.file!r} is listed twice.", "Remove one of the two lines.")
         listed.add(place)
         file = MailFile(directories[message.folder], side, name, message.size, 0, 0)
-        return PlannedMessage(file, message.key, message.subject, message.sender)
+        return PlannedMessage(file, message.key, message.subject, message.sender, message.despite_flag)
 
     return Plan(source, [Destination(each.name, list(map(planned, each.messages))) for each in saved.folders])
 
@@ -152,13 +166,3 @@ def _slip(error: json.JSONDecodeError) -> str | None:
     if re.match(r".?,\s*[]}]", before[-1:] + after):
         return f"Remove the comma at the end of line {line}."
     return f"Add a comma at the end of line {line}." if before[-1:] + after[:1] == "}{" else None
-
-
-def _irregular_files(directory: str) -> set[str]:
-    """The links, pipes and directories that lie among a folder's mail."""
-    names: set[str] = set()
-    for side in SIDES:
-        if os.path.isdir(f"{directory}/{side}"):
-            with os.scandir(f"{directory}/{side}") as entries:
-                names.update(entry.name for entry in entries if not entry.is_file(follow_symlinks=False))
-    return names

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from mailsort.errors import MailsortError
+from mailsort.store.clock import pull_back_future
 from mailsort.store.locking import locked
 
 MIGRATIONS = Path(__file__).parent / "migrations"
@@ -28,6 +29,7 @@ def open_state(path: Path) -> Iterator[sqlite3.Connection]:
     latest = max(int(directory.name) for directory in MIGRATIONS.glob("[0-9]*"))
     try:
         with closing(_connect(path, latest, _migrations_after)) as connection, connection:
+            pull_back_future(connection)
             yield connection
     except _OtherVersionError:
         raise MailsortError(

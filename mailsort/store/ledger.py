@@ -2,8 +2,9 @@
 
 import json
 import os
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from sqlite3 import Connection
+from typing import Any
 
 import msgspec
 
@@ -16,6 +17,7 @@ class Entry(msgspec.Struct, frozen=True, gc=False):
     standing: Standing
     former: str | None = None
     revision: int = 0
+    duplicated: bool = False
 
 
 class Position(msgspec.Struct, frozen=True):
@@ -25,6 +27,7 @@ class Position(msgspec.Struct, frozen=True):
     token: str = msgspec.field(default_factory=lambda: os.urandom(8).hex())
     followed: float = 0
     revision: int = 0
+    capacity: int = 0
 
 
 class Placed(msgspec.Struct, frozen=True, gc=False):
@@ -35,6 +38,7 @@ class Placed(msgspec.Struct, frozen=True, gc=False):
     name: str
 
 
+_STANDINGS = {standing.value: standing for standing in Standing}
 _COLUMNS = ", ".join(f"messages.{field}" for field in Entry.__struct_fields__)
 
 
@@ -50,7 +54,7 @@ class Ledger:
 
     def advance(self, position: Position) -> None:
         row = (self._inbox, *msgspec.structs.astuple(position))
-        self._state.execute("REPLACE INTO accounts VALUES (?, ?, ?, ?, ?)", row)
+        self._state.execute("REPLACE INTO accounts VALUES (?, ?, ?, ?, ?, ?)", row)
 
     def entries(self, keys: Iterable[str]) -> dict[str, Entry]:
         query = (
@@ -67,12 +71,20 @@ class Ledger:
             CROSS JOIN directories ON id = directory AND directories.folder = messages.folder
             WHERE messages.inbox = ? AND standing = ? AND revision > ? ORDER BY revision DESC LIMIT ?"""
         found = [
-            Placed(_entry(row[:-2]), row[-2], os.fsdecode(row[-1]))
+            _placed(row)
             for standing in standings
             for row in self._state.execute(query, (self._inbox, standing, after, limit))
         ]
         found.sort(key=lambda each: each.entry.revision)
         return found if limit < 0 else found[-limit:]
+
+    def placed_by_key(self, keys: Iterable[str]) -> list[Placed]:
+        """The files that these messages have in their folders."""
+        query = f"""SELECT {_COLUMNS}, side, name FROM json_each(?)
+            CROSS JOIN messages ON messages.inbox = ? AND messages.key = value
+            CROSS JOIN files ON files.key = messages.key
+            CROSS JOIN directories ON directories.id = directory AND directories.folder = messages.folder"""
+        return list(map(_placed, self._state.execute(query, (json.dumps(list(keys)), self._inbox))))
 
     def latest(self, standings: Collection[Standing]) -> int:
         """The last revision that gave a message one of these standings."""
@@ -88,8 +100,10 @@ class Ledger:
         return bool(self._state.execute(query, (self._inbox, folder, after, Standing.FILED)).fetchone())
 
     def write(self, entries: Iterable[Entry]) -> None:
-        rows = ((self._inbox, e.key, e.folder, e.standing, e.former, e.revision) for e in entries)
-        self._state.executemany("REPLACE INTO messages VALUES (?, ?, ?, ?, ?, ?)", rows)
+        rows = (
+            (self._inbox, e.key, e.folder, e.standing, e.former, e.revision, e.duplicated) for e in entries
+        )
+        self._state.executemany("REPLACE INTO messages VALUES (?, ?, ?, ?, ?, ?, ?, 0)", rows)
 
     def set_standing(self, keys: Iterable[str], standing: Standing) -> None:
         query = "UPDATE messages SET standing = ? WHERE inbox = ? AND key = ?"
@@ -100,6 +114,30 @@ class Ledger:
             query = f"UPDATE messages SET {column} = ? WHERE inbox = ? AND {column} = ?"
             self._state.execute(query, (new, self._inbox, old))
 
+    def note_departures(self, keys: Iterable[str], revision: int) -> None:
+        """These messages have no file any more."""
+        query = "UPDATE messages SET departed = ? WHERE inbox = ? AND key = ?"
+        self._state.executemany(query, ((revision, self._inbox, key) for key in keys))
 
-def _entry(row: tuple[str, str, str, str | None, int]) -> Entry:
-    return Entry(row[0], row[1], Standing(row[2]), row[3], row[4])
+    def size(self) -> int:
+        """How many messages it has a row for, deleted ones among them."""
+        query = "SELECT count(*) FROM messages WHERE inbox = ?"
+        return int(self._state.execute(query, (self._inbox,)).fetchone()[0])
+
+    def deleted(self) -> list[str]:
+        """The messages without a file, in the order in which they went."""
+        query = """SELECT key FROM messages WHERE inbox = ?
+            AND NOT EXISTS (SELECT 1 FROM files WHERE files.key = messages.key) ORDER BY departed, revision"""
+        return [key for (key,) in self._state.execute(query, (self._inbox,))]
+
+    def forget(self, keys: Iterable[str]) -> None:
+        query = "DELETE FROM messages WHERE inbox = ? AND key = ?"
+        self._state.executemany(query, ((self._inbox, key) for key in keys))
+
+
+def _entry(row: Sequence[Any]) -> Entry:
+    return Entry(row[0], row[1], _STANDINGS[row[2]], row[3], row[4], bool(row[5]))
+
+
+def _placed(row: Sequence[Any]) -> Placed:
+    return Placed(_entry(row), row[-2], os.fsdecode(row[-1]))

@@ -14,6 +14,14 @@ class Directory(msgspec.Struct, frozen=True):
     side: str
 
 
+class Copy(msgspec.Struct, frozen=True, gc=False):
+    """One file of a message."""
+
+    folder: str
+    side: str
+    name: bytes
+
+
 class Listings:
     def __init__(self, state: Connection, inbox: str) -> None:
         self._state, self._inbox = state, inbox
@@ -55,17 +63,26 @@ class Listings:
         self._state.execute("DELETE FROM directories WHERE id = ?", (self._number(directory),))
         return keys
 
-    def folders_of(self, keys: Iterable[str]) -> dict[str, set[str]]:
-        """The folders that hold a copy of each message that exists."""
+    def copies_of(self, keys: Iterable[str]) -> dict[str, list[Copy]]:
+        """The files of each message that has any."""
         rows = self._state.execute(
-            """SELECT files.key, folder FROM json_each(?) CROSS JOIN files ON files.key = value
+            """SELECT files.key, folder, side, name FROM json_each(?) CROSS JOIN files ON files.key = value
             CROSS JOIN directories ON directories.id = directory WHERE inbox = ?""",
-            (json.dumps(list(keys)), self._inbox),
+            (json.dumps(sorted(keys)), self._inbox),
         )
-        found = defaultdict(set)
-        for key, folder in rows:
-            found[key].add(folder)
+        found = defaultdict(list)
+        for key, folder, side, name in rows:
+            found[key].append(Copy(folder, side, name))
         return dict(found)
+
+    def keys_with_ids(self, folder: str, message_ids: Iterable[str]) -> set[str]:
+        """The messages in a folder that have one of these Message-IDs."""
+        rows = self._state.execute(
+            """SELECT files.key FROM directories CROSS JOIN files ON directories.id = directory
+            WHERE inbox = ? AND folder = ? AND message_id IN (SELECT value FROM json_each(?))""",
+            (self._inbox, folder, json.dumps(list(message_ids))),
+        )
+        return {key for (key,) in rows}
 
     def size(self, folder: str) -> int:
         query = (

@@ -3,20 +3,27 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mailsort.maildir.files import flags_of, fresh_name, unique_part
-from mailsort.maildir.names import BIN, from_imap, is_special_folder, legal_name, name_problem
+from mailsort.maildir.names import BIN, ascii_name, from_imap, legal_name, name_problem, to_imap
 
 
 @pytest.mark.parametrize(
     ("text", "name"),
     [
-        ("Büro", "Buro"),
-        ("R&D", "R-D"),
+        ("Bücher & Reisen", "Bücher & Reisen"),
+        ("Bu\u0308ro", "Büro"),
+        ("R&D", "R&D"),
+        ("B&APw-ro", "B & APw-ro"),
         ("example.org", "example-org"),
-        ("Tom's  trip / 2031", "Toms trip 2031"),
+        ("Tom’s  trip / 2031", "Tom's trip 2031"),
         ("../../etc", "etc"),
-        ("NEW", "NEW-mail"),
-        ("Papierkorb", "Papierkorb-mail"),
-        ("Отчёты", "Otchety"),
+        ('50% "off" *now*', "50 off now"),
+        ("🎉 Party\u202e", "Party"),
+        ("NEW", "NEW-folder"),
+        ("Sent", "Sent-folder"),
+        ("Отчёты", "Отчёты"),
+        ("बैंक खाता", "बैंक खाता"),
+        ("銀行\u3000明細", "銀行 明細"),
+        ("Quarterly reports of the allotment society", "Quarterly reports of the allotment"),
         ("...", ""),
         (BIN, BIN),
     ],
@@ -31,34 +38,41 @@ def test_a_name_made_legal_is_legal_and_stays_as_it_is(text):
     name = legal_name(text)
     assert name == "" or name_problem(name) is None
     assert legal_name(name) == name
+    assert from_imap(to_imap(name)) == name
+    plain = ascii_name(name)
+    assert to_imap(plain) == plain
+
+
+def test_a_name_is_transliterated_for_an_account_that_needs_it():
+    assert [ascii_name(name) for name in ("Bücher & Reisen", "Отчёты")] == ["Bucher + Reisen", "Otchety"]
 
 
 @pytest.mark.parametrize(
-    "name", ["", " a", "a.b", "a/b", "~a", "-a", "Grün", "cur", "Inbox", "a\n", "a" * 41]
+    "name",
+    [
+        "",
+        " a",
+        "a.b",
+        "a/b",
+        "~a",
+        "-a",
+        "a*",
+        "B&APw-ro",
+        "銀" * 30,
+        "Trash 2",
+        "cur",
+        "Inbox",
+        "a\n",
+        "a" * 41,
+    ],
 )
 def test_an_illegal_name_has_a_problem(name):
     assert name_problem(name)
 
 
-@pytest.mark.parametrize(
-    "folder",
-    [
-        "Sent",
-        "INBOX/sent items",
-        "Éléments envoyés",
-        "Trash/Old",
-        "Archives/2019",
-        "Корзина",
-        "[Gmail]/Starred",
-    ],
-)
-def test_special_folders_are_known_in_any_language(folder):
-    assert is_special_folder(folder)
-
-
-@pytest.mark.parametrize("folder", ["INBOX", "Archive/Taxes", "Sentinel", "f-sent", "2019", "???"])
-def test_other_folders_are_ordinary(folder):
-    assert not is_special_folder(folder)
+@pytest.mark.parametrize("name", ["Grün", "C# & C++", "@Action", "👨\u200d👩\u200d👧 Family", "Notes"])
+def test_a_user_may_type_these_names(name):
+    assert name_problem(name) is None
 
 
 @pytest.mark.parametrize(
@@ -80,6 +94,9 @@ def test_modified_utf7_is_decoded(spelled, name):
         ("17.a.host,U=5_2,S", "17.T.mailsort_2,S", "S"),
         ("17.a.10.0.0.2,U=5", "17.T.mailsort", ""),
         ("Free-form", "0.T.mailsort", ""),
+        ("A letter.EML", "0.T.mailsort.EML", ""),
+        ("17.a.eml,U=5:2,S", "17.T.mailsort.eml:2,S", "S"),
+        ("17.a,S=9.eml", "17.T.mailsort,S=9.eml", ""),
     ],
 )
 def test_a_fresh_name_keeps_arrival_sizes_and_flags_but_no_uid(old, new, flags):
