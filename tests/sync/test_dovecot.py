@@ -10,7 +10,8 @@ from mailsort.mailbox.opening import LayoutUnknownError, open_mailbox, remember_
 from mailsort.moving.apply import apply
 from mailsort.moving.plan import FILING
 from mailsort.moving.undo import undo
-from mailsort.reading.parse import MAX_OWN_WORDS, read_message
+from mailsort.reading.extraction import MAX_OWN_WORDS
+from mailsort.reading.parse import read_message
 from tests.mail import compose, deliver, make_maildir
 from tests.moving.plans import configure, plan_for
 from tests.sync.programs import OWNER, Server, require
