@@ -27,7 +27,7 @@ def throwaway_mailbox() -> Iterator[Mailbox]:
 
 
 def write_demo(target: Path) -> int:
-    """Makes `target` a Maildir with the sample in its INBOX, and returns the number of messages."""
+    """Makes `target` a Maildir with the sample's folders, and returns the number of messages."""
     if target.exists() and any(target.iterdir()):
         raise MailsortError(f"{target} is not empty.", "Name a new or empty directory.")
     package = Path(__file__).parent.parent
@@ -35,8 +35,6 @@ def write_demo(target: Path) -> int:
     sample = next(
         path for path in (package / "sample_maildir", package.parent / "sample_maildir") if path.is_dir()
     )
-    inbox = target / "INBOX"
-    shutil.copytree(
-        sample / "INBOX", inbox, ignore=shutil.ignore_patterns(".*"), copy_function=shutil.copyfile
-    )
-    return sum(1 for _ in inbox.glob("*/*"))
+    not_mail = shutil.ignore_patterns(".*", "README.md")
+    shutil.copytree(sample, target, ignore=not_mail, copy_function=shutil.copyfile, dirs_exist_ok=True)
+    return sum(path.is_file() for path in target.rglob("*"))

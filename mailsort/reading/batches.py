@@ -50,16 +50,17 @@ class _Worker:
         )
         self._requests = cast(IO[bytes], self.process.stdin)
         self.answers = cast(IO[bytes], self.process.stdout)
-        self._ready = False
+        self._is_fresh = True
 
     def send(self, task: Task, paths: Sequence[str]) -> None:
-        if self._ready and self.process.poll() is not None:
+        if not self._is_fresh and self.process.poll() is not None:
             self.stop()
             self._start()
         # Without this, a broken installation would pass for a mailbox of bad messages.
-        if not self._ready and self._answer() is None:
+        if self._is_fresh and self._answer() is None:
             raise MailsortError("The process that reads mail does not start.", "Install mailsort again.")
-        self._ready, self._task, self._paths = True, task, paths
+        self._task, self._paths, self._was_fresh = task, paths, self._is_fresh
+        self._is_fresh = False
         with suppress(BrokenPipeError):
             pickle.dump(
                 (task, [path if path[:1] == "/" else os.path.abspath(path) for path in paths]), self._requests
@@ -72,7 +73,8 @@ class _Worker:
             return results
         reasons = {-signal.SIGPROF: TOO_SLOW, OUT_OF_MEMORY: TOO_LARGE}
         reason = reasons.get(self.process.wait(), "the parser crashed on it")
-        if len(self._paths) == 1:
+        # Only time is counted for each message apart, so any other death is tried on a fresh worker too.
+        if len(self._paths) == 1 and (self._was_fresh or reason == TOO_SLOW):
             return [UnreadableMessageError(reason)]
         results = []
         for path in self._paths:

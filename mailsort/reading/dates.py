@@ -8,10 +8,13 @@ _LATEST = timegm((2100, 1, 1, 0, 0, 0))
 
 def date_of(headers: dict[bytes, bytes]) -> int:
     """Seconds since 1970: by the Date header, or by the delivery if that is missing or no date, or 0."""
-    return _seconds(headers.get(b"date", b"")) or _seconds(headers.get(b"received", b"").rpartition(b";")[2])
+    return seconds_of(headers.get(b"date", b"")) or seconds_of(
+        headers.get(b"received", b"").rpartition(b";")[2]
+    )
 
 
-def _seconds(raw: bytes) -> int:
+def seconds_of(raw: bytes) -> int:
+    """0 for what is no plausible date."""
     try:
         seconds = timegm(parsedate_to_datetime(raw.decode("latin-1")).utctimetuple())
     except (ValueError, OverflowError):

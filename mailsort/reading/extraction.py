@@ -1,11 +1,15 @@
 """What is taken from a message file. Mail can make a parser run wild, so only `worker` calls this."""
 
+from msgspec.structs import replace
+
 from mailsort.reading import headers
 from mailsort.reading.dates import date_of
 from mailsort.reading.identity import key_of
-from mailsort.reading.message import Message
+from mailsort.reading.invitations import CALENDAR_TYPES, method_of
+from mailsort.reading.kinds import kind_of
+from mailsort.reading.message import Clues, Message
 from mailsort.reading.mime import content_of
-from mailsort.reading.parts import parts_of
+from mailsort.reading.parts import Part, parts_of
 from mailsort.reading.quoting import split_quotes
 from mailsort.reading.senders import author_of
 from mailsort.reading.source import every_header, read_source
@@ -25,7 +29,7 @@ def message_in(path: str) -> Message:
     root = parts_of(source)
     text, attachments = content_of(root)
     own, quoted = split_quotes(text)
-    return Message(
+    message = Message(
         key=key_of(source),
         subject=header_text(raw.get(b"subject", b"")),
         sender=author.address,
@@ -45,6 +49,18 @@ def message_in(path: str) -> Message:
         words=" ".join(words_of(own, MAX_OWN_WORDS)),
         quoted_words=" ".join(words_of(quoted, MAX_QUOTED_WORDS)),
     )
+    parts = root.walk()
+    page = next(
+        (part.text for part in parts if part.media_type == "text/html" and not part.is_attachment), ""
+    )
+    clues = Clues(raw, tuple(map(_type_of, parts)), text, page)
+    return replace(message, kind=kind_of(message, clues))
+
+
+def _type_of(part: Part) -> str:
+    if part.media_type in CALENDAR_TYPES and (method := method_of(part.text)):
+        return f"text/calendar;method={method}"
+    return part.media_type
 
 
 def text_in(path: str) -> str:

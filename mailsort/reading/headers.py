@@ -14,11 +14,13 @@ MAX_REFERENCES = 8
 
 # What mail-parser refuses for want of a domain, such as "Mail Delivery Subsystem <MAILER-DAEMON>".
 _NO_DOMAIN = re.compile(r"(?P<name>[^<]*+)<(?P<bracketed>.*)>|(?P<bare>[^(]*+)\((?P<comment>.*)\)")
+_UNQUOTED_COMMA = re.compile(r'[^"@<,]++,[^"@<]++<[^<]*>')
 _ARCHIVED = re.compile(r"^([\w.+'=-]++) at ([\w-]++\.[\w.-]++)(?= \(|$)")
 _ADDRESS = re.compile(r'(?:"(?P<quoted>[^"\\]*+)" ?|(?P<name>[^"<>@:;\\]*+))<(?P<address>[^<>\s:]++)>')
 _ADDRESS_THEN_NAME = re.compile(r'(?P<address>[^"<>(),:;]++)(?:\((?P<name>.*)\))?')
 # What mail-parser refuses for want of a domain, such as "Mail Delivery Subsystem <MAILER-DAEMON>".
 _NO_DOMAIN = re.compile(r"(?P<name>[^<]*+)<(?P<bracketed>.*)>|(?P<bare>[^(]*+)\((?P<comment>.*)\)")
+_UNQUOTED_COMMA = re.compile(r'[^"@<,]++,[^"@<]++<[^<]*>')
 _ARCHIVED = re.compile(r"^([\w.+'=-]++) at ([\w-]++\.[\w.-]++)(?= \(|$)")
 _ADDRESS = re.compile(r"(?<![\w.+'=-])'?([\w.+'=-]++@[\w-]++(?:\.[\w-]++)*)")
 # /O=ACME/OU=SALES/CN=RECIPIENTS/CN=IFENN, and the same wrapped as IMCEAEX-_O=ACME_OU=...@acme.example
@@ -40,7 +42,7 @@ def first_mailbox(raw: bytes) -> tuple[str, str]:
     """The name and address that an address header starts with. A name alone is its own address."""
     text = " ".join(to_text(raw[:MAX_MAILBOX_BYTES]).split())
     name, address = next(iter(get_addresses(text)), ("", ""))
-    if not address or " " in address:
+    if not address or " " in address or _UNQUOTED_COMMA.fullmatch(text):
         name, address = _improper_mailbox(header_text(text.encode()))
     return header_text(name.encode()).strip("\"' "), address.lower()
 

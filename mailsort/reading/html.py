@@ -3,7 +3,7 @@
 import re
 from itertools import islice
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 MAX_TAGS = 6000
 MAX_ATTRIBUTES = 100
@@ -60,7 +60,10 @@ def says_the_same(plain: str, html: str) -> bool:
 def html_to_text(html: str) -> str:
     """Lays a page out as lines, without what is hidden."""
     html = _FORMATTING_END.sub("</span", _FORMATTING_START.sub("<span", _within_limits(html)))
-    body = LexborHTMLParser(html).body
+    try:
+        body = LexborHTMLParser(html).body
+    except SelectolaxError as error:  # Any text is valid HTML, so it can only have been refused memory.
+        raise MemoryError from error
     page = _Page()
     # A stack, as pages nest deeper than Python recurses. A number stands for the breaks that end a block.
     pending: list[tuple[LexborNode | int, bool, bool]] = [(body, False, False)] if body else []

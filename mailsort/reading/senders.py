@@ -48,7 +48,6 @@ def _kept_in_a_header(headers: dict[bytes, bytes], name: str, address: str) -> t
             return original[0] or _spelled_out(_VIA.sub("", name), address)[0], original[1]
     if _LIST_HEADERS.isdisjoint(headers):
         return None
-    own_name = _VIA.sub("", name).strip(_AROUND_NAME)
     # The word between the author's name and the list's may be in any language.
     if not _VIA.search(name) and address not in addresses_in(headers.get(b"list-post", b"")):
         return None
@@ -62,11 +61,13 @@ def _kept_in_a_header(headers: dict[bytes, bytes], name: str, address: str) -> t
             return other_name, other
     if not _VIA.search(name):
         return None
+    own_name, spelled = _spelled_out(name, address)
+    own_name = _VIA.sub("", own_name).strip(_AROUND_NAME)
     for header in (b"x-original-sender", b"x-mailfrom", b"reply-to"):
         for other in addresses_in(headers.get(header, b"")):
             if other != address and other not in addresses_in(headers.get(b"list-post", b"")):
                 return own_name, other
-    return own_name, _spelled_out(name, address)[1]
+    return own_name, spelled
 
 
 @lru_cache(maxsize=4096)

@@ -32,7 +32,13 @@ class Source(NamedTuple):
 
 
 def read_source(path: str) -> Source:
-    raw = _bytes_of(path).removeprefix(BOM_UTF8).lstrip()
+    """Raises OSError or UnreadableMessageError."""
+    return source_of(_bytes_of(path))
+
+
+def source_of(raw: bytes) -> Source:
+    """The same for the start of a file, with any line ends."""
+    raw = raw.removeprefix(BOM_UTF8).lstrip()
     if b"\r" in raw:
         raw = raw.replace(b"\r", b"" if raw.find(b"\n", 0, 1000) >= 0 else b"\n")
     source = split_source(raw)

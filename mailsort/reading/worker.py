@@ -16,7 +16,7 @@ from pathlib import Path
 
 import msgspec
 
-from mailsort.reading.batches import MAX_MEMORY_BYTES, MAX_SECONDS, OUT_OF_MEMORY, TOO_LARGE, Result, Task
+from mailsort.reading.batches import MAX_MEMORY_BYTES, MAX_SECONDS, OUT_OF_MEMORY, Result, Task
 from mailsort.reading.extraction import headers_in, message_in, text_in
 from mailsort.reading.source import UnreadableMessageError
 
@@ -53,7 +53,7 @@ def _result_of(read: Callable[[str], object], path: str) -> Result:
     except (OSError, UnreadableMessageError) as error:
         return error.with_traceback(None)
     except MemoryError:
-        return UnreadableMessageError(TOO_LARGE)
+        os._exit(OUT_OF_MEMORY)  # What the parser has left behind would count against the next message.
     except Exception as error:
         return UnreadableMessageError(f"reading it failed with {type(error).__name__}")
 

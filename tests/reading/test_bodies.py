@@ -205,3 +205,66 @@ def test_html_quotes(quote):
 def test_words_in_any_script(text, words):
     assert words_of(text) == words
     assert words_of(text, 1) == words[:1]
+
+
+OFFER = "Seed potatoes are back in stock, and onion sets arrive before Easter."
+PAGE = f"<html><style>td {{ margin: 0 }}</style><body><p>{OFFER}</p><p>Unsubscribe</p></body></html>"
+
+
+@pytest.mark.parametrize(
+    "plain",
+    [
+        PAGE,
+        f"td {{ margin: 0 }}\n{OFFER}",
+        OFFER.replace(" ", "&nbsp;"),
+        "Your program cannot show this message. Please follow the link. Unsubscribe\n" * 60,
+        " \n",
+    ],
+    ids=["source", "style sheet", "entities", "long stub", "blank"],
+)
+def test_the_html_is_read_if_the_plain_part_is_markup_or_a_stub(plain):
+    related = multipart("related", part("text/html", PAGE), part("image/png", ""))
+    for parts in ([part("text/plain", plain), related], [part("text/html", PAGE), part("text/plain", plain)]):
+        assert read(HEAD + multipart("alternative", *parts), read_text) == f"{OFFER}\n\nUnsubscribe"
+
+
+@pytest.mark.parametrize("page", [PAGE, "<img src='offer.png'>"])
+def test_the_plain_part_is_read_if_it_says_the_same_or_the_html_nothing(page):
+    parts = part("text/plain", f"* {OFFER}"), part("text/html", page)
+    assert read(HEAD + multipart("alternative", *parts), read_text) == f"* {OFFER}"
+
+
+def test_a_page_that_calls_itself_plain_is_laid_out_but_a_question_about_tags_is_not():
+    assert read_body(PAGE).words.startswith("seed potatoes")
+    assert read_body("Why <b>this</b>?").words == "why b this b"
+
+
+CALENDAR = """BEGIN:VCALENDAR
+BEGIN:VEVENT
+ATTENDEE;CN="Noor":mailto:noor@example.net
+SUMMARY;ALTREP="cid:1";LANGUAGE=en:Work party
+DESCRIPTION:Bring forks\\, spades\\nand glo
+ ves
+BEGIN:VALARM
+DESCRIPTION:Reminder
+END:VALARM
+END:VEVENT
+END:VCALENDAR
+"""
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        part("text/calendar", CALENDAR),
+        multipart("alternative", part("text/plain", ""), part("text/calendar", CALENDAR)),
+        multipart(
+            "mixed", encoded_part("application/ics", CALENDAR.encode(), "Content-Disposition: attachment")
+        ),
+        multipart(
+            "mixed", part("text/plain", "Bring forks, spades and gloves"), part("text/calendar", CALENDAR)
+        ),
+    ],
+)
+def test_an_invitation_gives_its_summary_and_description_once(body):
+    assert read(HEAD + body).words == "work party bring forks spades and gloves"

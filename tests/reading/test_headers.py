@@ -85,3 +85,9 @@ def test_a_long_thread_keeps_its_root_and_latest_links():
     chain = b"\n ".join(b"<%d@x>" % number for number in range(30))
     message = read(b"References: %s\nIn-Reply-To: <29@x>\n" % chain)
     assert message.references == tuple(f"{number}@x" for number in (0, *range(23, 30)))
+
+
+def test_the_ids_that_a_bridge_adds_are_no_references():
+    assert read(
+        b"References: <q7==@protonmail.internalid> <1@x> <k2==@protonmail.conversationid>"
+    ).references == ("1@x",)
