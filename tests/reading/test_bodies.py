@@ -1,7 +1,7 @@
 import pytest
 
-from mailsort.reading.parts import MAX_PLAIN_BYTES
 from mailsort.reading.parse import read_text
+from mailsort.reading.parts import MAX_PLAIN_BYTES
 from mailsort.reading.words import words_of
 from tests.reading.samples import (
     HEAD,

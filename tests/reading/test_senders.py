@@ -107,7 +107,8 @@ def test_other_senders_stay_as_they_are(name, address, headers):
 
 
 def test_every_delivery_address_and_header_is_there_for_rules():
-    raw = b"Delivered-To: me@home.example\nDelivered-To: Me+Shop@old.example\nX-Tag: =?utf-8?q?B=C3=BCro?=\n x\nTo: a@b"
+    raw = b"Delivered-To: me@home.example\nDelivered-To: Me+Shop@old.example\n"
+    raw += b"X-Tag: =?utf-8?q?B=C3=BCro?=\n x\nTo: a@b"
     assert read(raw).delivered_to == ("me@home.example", "me+shop@old.example")
     headers = read(raw, read_headers)
     assert (headers["x-tag"], len(headers["delivered-to"])) == (["Büro x"], 2)

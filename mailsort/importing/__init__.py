@@ -1,0 +1,1 @@
+"""Ways in for mail that is not in a Maildir yet."""
