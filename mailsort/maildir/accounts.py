@@ -1,6 +1,7 @@
 """Finds the accounts under a root: from the syncers' configuration, else from what is on disk."""
 
 import os
+import shlex
 from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
@@ -108,7 +109,8 @@ def _refuse_thunderbird(root: Path) -> None:
         raise MailsortError(
             f"{root} belongs to Thunderbird, which keeps flags and the list of messages in an index of its "
             "own. Moving its files would lose them.",
-            "Sync the account to a real Maildir with mbsync, and run mailsort on that.",
+            f"Copy its mail into a Maildir with `mailsort import {shlex.quote(str(root))}`, or fetch the "
+            "account with mbsync: `mailsort mbsyncrc ADDRESS`.",
         )
 
 
