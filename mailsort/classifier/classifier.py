@@ -5,19 +5,24 @@ from collections.abc import Sequence
 import numpy as np
 from msgspec.structs import replace
 
-from mailsort.arrays import UNASSIGNED, Floats, Labels, dense, row_blocks
-from mailsort.classifier.calibration import probabilities
-from mailsort.classifier.decision import Decision, Example
+from mailsort.arrays import UNASSIGNED, Floats, Labels, Sparse, dense
+from mailsort.classifier.calibration import Ranking, logistic
+from mailsort.classifier.decision import Decision, Example, Prediction
 from mailsort.classifier.examples import NOWHERE
 from mailsort.classifier.lessons import Lessons, Precedent, to_follow, to_heed
 from mailsort.classifier.model import Model
+from mailsort.classifier.neighbours import heaviest
+from mailsort.classifier.piles import by_thread, pile_features
+from mailsort.classifier.prior import ARRIVAL_WEIGHTS, PILE_WEIGHTS
 from mailsort.classifier.reasons import reasons_for
-from mailsort.classifier.traits import KINDS, hash_of, traits_of
+from mailsort.classifier.reliability import as_arrays, thresholds
+from mailsort.classifier.traits import SENDER, days_of, hash_of, traits_of
 from mailsort.classifier.tuning import TUNING
 from mailsort.features.corpus import Corpus
 from mailsort.features.counts import Counts, count_words
 from mailsort.reading.message import Message
 
+OFFERED = 3
 _UNLIKE = 0.3
 _FAINT = 0.1
 """Products below this are noise, as when the model knows none of a message's words."""
@@ -29,61 +34,69 @@ class Classifier:
     def __init__(self, model: Model, newer: Sequence[Example] = (), moved: Sequence[Example] = ()) -> None:
         """`newer` came since the training, and `moved` are the user's latest moves. Both are oldest first."""
         self.model = model.extended(newer)
-        self._lessons = Lessons(moved)
+        self._lessons = Lessons(moved, model.unthemed)
 
     def decide(
-        self, messages: Sequence[Message], precision: float, lately: Sequence[float] = ()
+        self, messages: Sequence[Message], precision: float, lately: Sequence[Prediction] = ()
     ) -> list[Decision]:
-        """Where new mail goes, and why. `lately` are the confidences of the decisions before these."""
+        """Where new mail goes, and why. `lately` tells of the mail before it, oldest first."""
         if not messages:
             return []
-        counts = count_words(messages, keep_footers=True)[1]
-        predictions = self.model.predict(counts, traits_of(messages))
-        thresholds = self.model.calibrator.thresholds(precision, predictions, lately)
-        reasons = reasons_for(self.model, messages, counts, predictions.labels)
-        decisions = self._decisions(messages, counts, *predictions[:2], thresholds, reasons)
-        candidates = self.model.extractor.extract(self.model.vectors(counts), traits_of(messages))
-        chances = probabilities(candidates, self.model.calibrator.weights)
-        for row, labels in enumerate(candidates.labels):
-            pairs = sorted(zip(chances[row].tolist(), labels, strict=True), reverse=True)
-            likely = [(name, chance) for chance, at in pairs if chance and (name := self.model.folders[at])]
-            decisions[row] = replace(decisions[row], likely=tuple(likely[:3]))
+        lately = [each for each in lately if isinstance(each, Prediction)]
+        model, counts = self.model, count_words(messages, keep_footers=True)[1]
+        vectors = model.vectors(counts)
+        ranking = model.rank(vectors, messages)
+        senders = traits_of(messages)[:, SENDER]
+        features = model.record.features(ranking, senders, *as_arrays(lately, model.folders))
+        confidences = logistic(features, ARRIVAL_WEIGHTS) * model.themed[ranking.best]
+        needed = thresholds(precision, lately, model.folders)
+        reasons = reasons_for(model, messages, counts, vectors, ranking.best)
+        precedents = self._precedents(messages, counts, vectors)
+        decisions = []
+        for row, (message, label) in enumerate(zip(messages, ranking.best.tolist(), strict=True)):
+            folder = model.folders[label]
+            if folder and not model.themed[label] and ranking.chance[row] >= _UNLIKE:
+                learned = Decision(None, f"It is most like the mail in {folder}, which has no one theme.", 0)
+            else:
+                learned = _as_learned(folder, float(confidences[row]), needed[label], reasons[row])
+            decision = self._as_taught(message, precedents.get(row, []), learned) or learned
+            decisions.append(replace(decision, likely=self._likely(ranking, row)))
         return decisions
+
+    def match(self, corpus: Corpus) -> tuple[Labels, Floats]:
+        """For a pile of unsorted mail: the likeliest class of each message's thread, and its probability."""
+        model, messages, counts = self.model, corpus.messages, corpus.counts.with_footers()
+        vectors = model.vectors(counts)
+        ranking = model.rank(vectors, messages)
+        labels = ranking.best.copy()
+        features = pile_features(model.extractor, heaviest(vectors), days_of(messages), ranking)
+        confidences = logistic(features, PILE_WEIGHTS)
+        precedents = self._precedents(messages, counts, vectors)
+        for row, message in enumerate(messages if self._lessons else ()):
+            learned = Decision(model.folders[labels[row]], "")
+            if taught := self._as_taught(message, precedents.get(row, []), learned):
+                followed = taught.folder is not None and taught.folder in model.folders
+                labels[row] = model.folders.index(taught.folder) if followed else labels[row]
+                confidences[row] = followed
+        return by_thread(labels, confidences, corpus.threads)
+
+    def homes(self, messages: Sequence[Message]) -> Labels:
+        """The class with most of the recent mail of each one's sender, or UNASSIGNED."""
+        senders = {message.sender: message for message in messages}
+        pasts = self.model.extractor.history.latest(traits_of(list(senders.values())), SENDER)
+        votes = ((pasts[:, None] == pasts[:, :, None]) & (pasts[:, None] != UNASSIGNED)).sum(axis=2)
+        home = dict(zip(senders, pasts[np.arange(len(pasts)), votes.argmax(axis=1)].tolist(), strict=True))
+        return np.array([home[message.sender] for message in messages], np.int32)
 
     def keys_from(self, sender: str, count: int) -> list[str]:
         """The content keys of the newest examples from a sender."""
-        senders = self.model.extractor.history.traits[:, KINDS.index("sender")]
-        return [key.decode() for key in self.model.keys[senders == hash_of(sender)][::-1][:count].tolist()]
+        rows = np.flatnonzero(self.model.extractor.history.traits[:, SENDER] == hash_of(sender))
+        return [key.decode() for key in self.model.keys[rows[::-1][:count]].tolist()]
 
-    def match(self, corpus: Corpus, precision: float) -> list[Decision]:
-        """The same for a pile of unsorted mail, in which topics without a folder can be told apart."""
-        from mailsort.classifier.surroundings import SAMPLE, Surroundings
-
-        model, counts, rows = self.model, corpus.counts.with_footers(), np.arange(len(corpus.messages))
-        labels, confidences, habitual = predictions = model.predict(counts, traits_of(corpus.messages))
-        around = Surroundings(model.extractor, model.vectors(counts, rows[:SAMPLE]))
-        belonging = np.concatenate(
-            [around.belonging(model.vectors(counts, rows[at]), labels[at]) for at in row_blocks(len(rows))]
-        )
-        thresholds = model.calibrator.thresholds(precision, predictions)
-        confidences[(belonging < TUNING.least_belonging) & ~habitual] = 0
-        return self._decisions(corpus.messages, counts, labels, confidences, thresholds, [""] * len(rows))
-
-    def _decisions(
-        self,
-        messages: Sequence[Message],
-        counts: Counts,
-        labels: Labels,
-        confidences: Floats,
-        thresholds: Floats,
-        reasons: Sequence[str],
-    ) -> list[Decision]:
-        precedents, folders = self._precedents(messages, counts), (self.model.folders[at] for at in labels)
-        learned = map(_as_learned, folders, confidences.tolist(), thresholds.tolist(), reasons)
-        return [
-            self._as_taught(message, precedents.get(row, []), decision) or decision
-            for row, (message, decision) in enumerate(zip(messages, learned, strict=True))
-        ]
+    def _likely(self, ranking: Ranking, row: int) -> tuple[tuple[str, float], ...]:
+        pairs = zip(ranking.labels[row].tolist(), ranking.probabilities[row].tolist(), strict=True)
+        folders, themed = self.model.folders, self.model.themed
+        return tuple((name, p) for at, p in pairs if p and themed[at] and (name := folders[at]))[:OFFERED]
 
     def _as_taught(self, message: Message, precedents: list[Precedent], learned: Decision) -> Decision | None:
         if lesson := self._lessons.in_thread(message):
@@ -96,7 +109,9 @@ class Classifier:
             return Decision(None, reason, learned.confidence)
         return None
 
-    def _precedents(self, messages: Sequence[Message], counts: Counts) -> dict[int, list[Precedent]]:
+    def _precedents(
+        self, messages: Sequence[Message], counts: Counts, vectors: Sparse
+    ) -> dict[int, list[Precedent]]:
         """By row: the lessons about the sender of that message that have not lapsed."""
         related = {
             row: found for row, each in enumerate(messages) if (found := self._lessons.from_sender(each))
@@ -106,11 +121,11 @@ class Classifier:
         taught = {lesson.message.key: lesson.message for lessons in related.values() for lesson in lessons}
         columns = {key: column for column, key in enumerate(taught)}
         model, taught_counts = self.model, count_words(taught.values(), keep_footers=True)[1]
-        vectors = model.vectors(counts, np.array(list(related)))
+        vectors = vectors[list(related)]
         products = dense(vectors @ model.vectors(taught_counts).T)
         labels, similarity, _ = model.extractor.neighbours(vectors)
         traits = traits_of([messages[row] for row in related])
-        pasts = model.extractor.history.latest(traits, KINDS.index("sender"))
+        pasts = model.extractor.history.latest(traits, SENDER)
         numbers = {folder: number for number, folder in enumerate(model.folders)}
         taught_words = [_long_words(taught_counts, column) for column in range(len(taught))]
         found_for: dict[int, list[Precedent]] = {row: [] for row in related}

@@ -18,6 +18,17 @@ class Decision(msgspec.Struct, frozen=True, gc=False):
     """Up to three folders, the likeliest first, each with its probability by the message alone."""
 
 
+class Prediction(msgspec.Struct, frozen=True, gc=False):
+    """The first of an earlier decision's `likely`, and what came of it."""
+
+    folder: str
+    probability: float
+    filed: bool = False
+    """mailsort moved the message there."""
+    corrected: bool = False
+    """The user then put it somewhere else."""
+
+
 class Standing(StrEnum):
     DUE = "due"
     """New in the inbox, and waiting for a decision."""

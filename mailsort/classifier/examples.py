@@ -24,6 +24,7 @@ class Examples:
 
     vectors: Sparse
     traits: Labels
+    days: Floats
     labels: Labels
     weights: Floats
 
@@ -31,7 +32,9 @@ class Examples:
         return len(self.labels)
 
     def take(self, rows: Labels) -> "Examples":
-        return Examples(self.vectors[rows], self.traits[rows], self.labels[rows], self.weights[rows])
+        return Examples(
+            self.vectors[rows], self.traits[rows], self.days[rows], self.labels[rows], self.weights[rows]
+        )
 
 
 def choose_examples(known: Sequence[Example], limit: int = MAX_EXAMPLES) -> list[int]:
@@ -40,7 +43,7 @@ def choose_examples(known: Sequence[Example], limit: int = MAX_EXAMPLES) -> list
     Every folder keeps its newest mail, and a sender's last message counts as newer than it is, so that
     a busy list does not crowd out the one who writes once a year. The user's own moves go first.
     """
-    by_date = sorted(range(len(known)), key=lambda at: (known[at].message.date, known[at].message.key))
+    by_date = in_date_order(known)
     presumed = [at for at in by_date if known[at].presumed]
     surplus = set(presumed[: -max(MIN_PRESUMED, len(known) - len(presumed))])
     ranks = {}
@@ -53,6 +56,10 @@ def choose_examples(known: Sequence[Example], limit: int = MAX_EXAMPLES) -> list
             seen.update((queue, (folder, sender)))
     kept = set(sorted(ranks, key=ranks.__getitem__)[:limit])
     return [at for at in by_date if at in kept]
+
+
+def in_date_order(known: Sequence[Example]) -> list[int]:
+    return sorted(range(len(known)), key=lambda at: (known[at].message.date, known[at].message.key))
 
 
 def spread_over(rows: Labels, limit: int) -> Labels:

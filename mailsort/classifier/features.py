@@ -9,27 +9,21 @@ from scipy.sparse import csr_array, hstack
 
 from mailsort.arrays import Floats, Labels, Mask, Sparse, cluster_sizes
 from mailsort.classifier.examples import Examples
+from mailsort.classifier.neighbours import heaviest, index_of, nearest
 from mailsort.classifier.svm import SvmWeights, fit_svm
 from mailsort.classifier.traits import KINDS, MEMORY, History
 from mailsort.classifier.tuning import TUNING
-from mailsort.clustering.largest import largest_cells, largest_products
 
 CANDIDATES = 4
-_SMOOTHING = 0.5
 FEATURES = (
     "base",
-    "score",
-    "low score",
-    "nearest",
-    "neighbours",
-    "recent share",
-    "size",
-    "trend",
-    "few folders",
+    *("score", "low score", "rival score"),
+    *("nearest", "three nearest", "neighbours", "neighbours' votes", "neighbours' mass"),
+    *("recent share", "size", "trend", "few folders", "idle days"),
     *(f"{kind} {side}" for kind in KINDS for side in ("for", "against", "streak")),
-    "new list",
-    "settled",
+    *("new list", "settled"),
 )
+_FADING = TUNING.fading ** np.arange(MEMORY)
 
 
 class Candidates(NamedTuple):
@@ -42,7 +36,7 @@ class Candidates(NamedTuple):
 
 
 class Neighbours(NamedTuple):
-    """Messages x neighbours: the most similar examples."""
+    """Messages x neighbours: the most similar examples, nearest first."""
 
     labels: Labels
     similarity: Floats
@@ -59,96 +53,120 @@ class FeatureExtractor:
     """Columns x examples, holding the heaviest terms of each."""
     history: History
 
+    @property
+    def classes(self) -> int:
+        return len(self.svm.biases)
+
+    @cached_property
+    def spans(self) -> tuple[Floats, Floats]:
+        """The first and the last day of each class's mail."""
+        labels, days = self.history.labels, self.history.days
+        first, last = np.full(self.classes, days.max()), np.full(self.classes, days.min())
+        np.minimum.at(first, labels, days)
+        np.maximum.at(last, labels, days)
+        return first, last
+
     def extended(self, examples: Examples, then: Labels, now: Labels) -> "FeatureExtractor":
         """With newer examples, of which those at `now` replace the old at `then`. The SVM stays."""
         traits = np.concatenate([self.history.traits, examples.traits])
         labels = np.concatenate([self.history.labels, examples.labels])
         traits[then], labels[then] = 0, examples.labels[now]
         index = csr_array(hstack([self.index, index_of(examples.vectors)], format="csr"))
-        return FeatureExtractor(self.svm, index, History(traits, labels))
+        days = np.concatenate([self.history.days, examples.days])
+        return FeatureExtractor(self.svm, index, History(traits, days, labels))
 
-    def extract(self, vectors: Sparse, traits: Labels) -> Candidates:
+    def extract(self, vectors: Sparse, traits: Labels, days: Floats) -> Candidates:
         """The likeliest classes of each message, and their features."""
-        scores = self.svm.scores(vectors)
-        classes = scores.shape[1]
-        labels, similarity, ages = self.neighbours(vectors)
-        nearest = np.zeros(scores.shape, np.float32)
-        np.maximum.at(nearest, (np.arange(len(labels))[:, None], labels), similarity)
-        votes = _tally(labels, similarity**3 * (0.1 + np.exp(-ages / TUNING.recent)), classes)
+        scores, near = self.svm.scores(vectors), self.neighbours(vectors)
+        votes = _tally(
+            near.labels, near.similarity**3 * (0.1 + np.exp(-near.ages / TUNING.recent)), self.classes
+        )
         votes /= votes.sum(axis=1, keepdims=True) + 0.01
-        fading = TUNING.fading ** np.arange(MEMORY)
         pasts = [self.history.latest(traits, kind) for kind in range(len(KINDS))]
-        rough = scores + votes / 2 + sum(_tally(past, fading, classes) for past in pasts) / 16
-        sizes, recent = self._sizes
-        candidates = np.argsort(np.where(sizes > 0, -rough, np.inf), axis=1)[:, :CANDIDATES]
-
-        def of(table: Floats) -> Floats:
-            return np.take_along_axis(table, candidates, axis=1)
-
-        features = [
-            np.ones(candidates.shape),
-            of(scores),
-            np.minimum(of(scores) + 0.5, 0),
-            of(nearest),
-            of(votes),
-            np.sqrt(recent / recent.sum())[candidates],
-            np.log1p(sizes)[candidates] / 4,
-            np.log((recent + 0.5) / (sizes * recent.sum() / sizes.sum() + 0.5))[candidates] / 2,
-            np.full(candidates.shape, 1 / np.count_nonzero(sizes)),
-        ]
-        settled = np.zeros(candidates.shape, bool)
-        settling = {"list": TUNING.settled_list, "robot": TUNING.settled_robot}
-        for kind, past in zip(KINDS, pasts, strict=True):
-            agrees, known = past[:, None] == candidates[:, :, None], (past >= 0)[:, None]
-            total = known @ fading + _SMOOTHING
-            streak = np.cumprod(agrees, axis=2).sum(axis=2)
-            features += [
-                agrees @ fading / total,
-                (known & ~agrees) @ fading / total,
-                np.sqrt(streak / MEMORY),
-            ]
-            if kind in settling:
-                settled |= (streak >= settling[kind]) & (streak == known.sum(axis=2))
-        by_list = KINDS.index("list")
-        features.append(features[0] * ((traits[:, by_list] != 0) & (pasts[by_list][:, 0] < 0))[:, None])
-        features.append(settled)
-        return Candidates(candidates, np.stack(features, axis=2, dtype=np.float32), sizes[candidates] > 0)
+        rough = scores + votes / 2 + _tally(np.hstack(pasts), np.tile(_FADING / 16, len(KINDS)), self.classes)
+        present = self._sizes[0] > 0
+        labels = np.argsort(np.where(present, -rough, np.inf), axis=1)[:, :CANDIDATES]
+        cells = np.arange(len(labels))[:, None], labels
+        features = {
+            "base": np.ones(1),
+            "neighbours' votes": votes[cells],
+            **_score_features(scores[cells]),
+            **_neighbour_features(near, labels),
+            **self._folder_features(labels, days),
+            **_trait_features(traits, pasts, labels),
+        }
+        table = np.stack(
+            np.broadcast_arrays(*(features[name] for name in FEATURES)), axis=2, dtype=np.float32
+        )
+        return Candidates(labels, table, present[labels])
 
     def neighbours(self, vectors: Sparse) -> Neighbours:
-        """By the product of the heaviest terms. Missing neighbours have a similarity of 0."""
-        found = largest_products(heaviest(vectors), self.index, TUNING.neighbours)
-        filled = np.arange(TUNING.neighbours) < np.diff(found.indptr)[:, None]
-        rows, similarity = np.zeros(filled.shape, np.int32), np.zeros(filled.shape, np.float32)
-        rows[filled], similarity[filled] = found.indices, found.data
+        rows, similarity = nearest(heaviest(vectors), self.index)
         return Neighbours(self.history.labels[rows], similarity, len(self.history.labels) - 1 - rows)
+
+    def _folder_features(self, labels: Labels, days: Floats) -> dict[str, Floats]:
+        sizes, recent = self._sizes
+        return {
+            "recent share": np.sqrt(recent / recent.sum())[labels],
+            "size": np.log1p(sizes)[labels] / 4,
+            "trend": np.log((recent + 0.5) / (sizes * recent.sum() / sizes.sum() + 0.5))[labels] / 2,
+            "few folders": np.ones(1) / np.count_nonzero(sizes),
+            "idle days": np.log1p((days[:, None] - self.spans[1][labels]).clip(0, TUNING.longest_idle)) / 4,
+        }
 
     @cached_property
     def _sizes(self) -> tuple[Floats, Floats]:
-        labels, classes = self.history.labels, len(self.svm.biases)
-        ages = np.arange(len(labels))[::-1]
-        return cluster_sizes(labels, classes), cluster_sizes(labels, classes, np.exp(-ages / TUNING.recent))
+        """Of each class: in all, and with recent mail weighing more."""
+        labels = self.history.labels
+        recency = np.exp(-np.arange(len(labels))[::-1] / TUNING.recent)
+        return cluster_sizes(labels, self.classes), cluster_sizes(labels, self.classes, recency)
 
 
 def fit_extractor(examples: Examples, classes: int) -> FeatureExtractor:
     """Newer examples weigh more in the SVM."""
-    ages = np.linspace(1, 0, len(examples))
-    freshness = TUNING.oldest_weight + 0.5 ** (ages / TUNING.half_life)
-    weights = examples.weights * freshness / freshness.mean()
-    svm = fit_svm(examples.vectors, examples.labels, weights, classes)
-    return FeatureExtractor(svm, index_of(examples.vectors), History(examples.traits, examples.labels))
+    freshness = TUNING.oldest_weight + 0.5 ** (np.linspace(1, 0, len(examples)) / TUNING.half_life)
+    svm = fit_svm(examples.vectors, examples.labels, examples.weights * freshness / freshness.mean(), classes)
+    history = History(examples.traits, examples.days, examples.labels)
+    return FeatureExtractor(svm, index_of(examples.vectors), history)
 
 
-def index_of(vectors: Sparse) -> Sparse:
-    return csr_array(heaviest(vectors).T)
+def _score_features(scores: Floats) -> dict[str, Floats]:
+    second, first = np.sort(scores, axis=1)[:, -2:].T[:, :, None]
+    rival = np.where(scores == first, second, first)
+    return {"score": scores, "low score": np.minimum(scores + 0.5, 0), "rival score": rival}
 
 
-def heaviest(vectors: Sparse) -> Sparse:
-    """The heaviest terms of each row. They are not normalised again, so unknown words lower similarity."""
-    return largest_cells(vectors, TUNING.indexed_terms)
+def _neighbour_features(near: Neighbours, labels: Labels) -> dict[str, Floats]:
+    own = near.similarity[:, None] * (near.labels[:, None] == labels[:, :, None])
+    return {
+        "nearest": own.max(axis=2),
+        "three nearest": np.sort(own, axis=2)[:, :, -3:].mean(axis=2),
+        "neighbours": (own > 0).mean(axis=2),
+        "neighbours' mass": np.log1p((own**2).sum(axis=2)),
+    }
+
+
+def _trait_features(traits: Labels, pasts: list[Labels], labels: Labels) -> dict[str, Floats]:
+    """`pasts` has, for each of KINDS, where the latest mail with the same trait went."""
+    features, settled = {}, np.zeros(labels.shape)
+    settling = {"list": TUNING.settled_list, "robot": TUNING.settled_robot}
+    for kind, past in zip(KINDS, pasts, strict=True):
+        agrees, known = past[:, None] == labels[:, :, None], (past >= 0)[:, None]
+        total, streak = known @ _FADING + 0.5, np.logical_and.accumulate(agrees, axis=2).sum(axis=2)
+        features[f"{kind} for"] = agrees @ _FADING / total
+        features[f"{kind} against"] = (known & ~agrees) @ _FADING / total
+        features[f"{kind} streak"] = np.sqrt(streak / MEMORY)
+        if kind in settling:
+            settled[(streak >= settling[kind]) & (streak == known.sum(axis=2))] = 1
+    by_list = KINDS.index("list")
+    new_list = (traits[:, by_list] != 0) & (pasts[by_list][:, 0] < 0)
+    return features | {"new list": 1.0 * new_list[:, None], "settled": settled}
 
 
 def _tally(labels: Labels, weights: Floats, classes: int) -> Floats:
     """Messages x classes: the weight that each class has in each row of labels."""
-    table = np.zeros((len(labels), classes + 1), np.float32)  # UNASSIGNED lands in the last column.
-    np.add.at(table, (np.arange(len(labels))[:, None], labels), weights.astype(np.float32))
-    return table[:, :-1]
+    cells = np.arange(len(labels))[:, None] * (classes + 1) + labels + 1  # UNASSIGNED lands in column 0.
+    table = np.bincount(
+        cells.ravel(), np.broadcast_to(weights, cells.shape).ravel(), len(labels) * (classes + 1)
+    )
+    return table.reshape(len(labels), classes + 1)[:, 1:].astype(np.float32)

@@ -44,7 +44,7 @@ def held_out_folder_folds(examples: Examples, classes: int) -> Iterator[Fold]:
 
 def fold_of(examples: Examples, training: Labels, validation: Labels, classes: int) -> Fold:
     extractor, new = fit_extractor(examples.take(training), classes), examples.take(validation)
-    return Fold(extractor.extract(new.vectors, new.traits), new.labels)
+    return Fold(extractor.extract(new.vectors, new.traits, new.days), new.labels)
 
 
 def joined(folds: Sequence[Fold]) -> Fold:

@@ -5,8 +5,10 @@ but only for its own thread, and for mail of the same sender and list that is mu
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from mailsort.classifier.decision import Example
 from mailsort.classifier.tuning import TUNING
@@ -29,12 +31,16 @@ class Precedent(NamedTuple):
 
 
 class Lessons:
-    def __init__(self, moved: Sequence[Example]) -> None:
-        """`moved` is in the order of the moves."""
+    def __init__(self, moved: Sequence[Example], unthemed: Collection[str] = ()) -> None:
+        """`moved` is in the order of the moves. One to a folder without a theme only holds mail back."""
+        moved = [replace(each, folder=None) if each.folder in unthemed else each for each in moved]
         self._by_thread = {thread_key(lesson.message): lesson for lesson in moved}
         self._by_source: dict[tuple[str, str], list[Example]] = defaultdict(list)
         for lesson in reversed(moved):
             self._by_source[lesson.message.sender, lesson.message.list_id].append(lesson)
+
+    def __bool__(self) -> bool:
+        return bool(self._by_source)
 
     def in_thread(self, message: Message) -> Example | None:
         if not message.references:

@@ -4,12 +4,38 @@ Fitted on public mailboxes of very different kinds and sizes, and rounded. Those
 lists and robots, whose weights started from common sense. A feature that is left out starts at 0.
 """
 
-PRIOR = {
+ARRIVAL_WEIGHTS = {
+    "base": -1.7,
+    "log odds": 0.54,
+    "rival score": -0.96,
+    "folder mistakes": -0.47,
+    "sender errors": -0.25,
+    "company": 2.5,
+}
+PILE_WEIGHTS = {
+    "base": 7.0,
+    "log odds": 0.36,
+    "period's matches to its mail": 0.53,
+    "walk": 0.88,
+    "period's matches to the filed": 1.19,
+    "in the folder's time": -3.0,
+    "nearer in the pile": -0.26,
+    "growth": -1.2,
+    "folder's own neighbours": -0.68,
+    "score": 1.5,
+    "size": -1.26,
+    "pile size": -0.88,
+    "nearest": -1.1,
+    "days outside it": -1.4,
+    "low score": 3.9,
+    "settled": 2.0,
+}
+CANDIDATE_WEIGHTS = {
     "base": 1.7,
     "score": 2.0,
     "low score": 2.3,
     "nearest": 0.9,
-    "neighbours": 0.9,
+    "neighbours' votes": 0.9,
     "recent share": -1.8,
     "size": -0.6,
     "trend": 0.5,

@@ -21,11 +21,13 @@ _WORDING = {
 }
 
 
-def reasons_for(model: Model, messages: Sequence[Message], counts: Counts, labels: Labels) -> list[str]:
+def reasons_for(
+    model: Model, messages: Sequence[Message], counts: Counts, vectors: Sparse, labels: Labels
+) -> list[str]:
     """For each message, what speaks for its label. It may be nothing."""
     history, traits = model.extractor.history, traits_of(messages)
     pasts = {kind: history.latest(traits, KINDS.index(kind)).tolist() for kind in _WORDING}
-    words = _telling_words(model, counts, model.vectors(counts), labels)
+    words = _telling_words(model, counts, vectors, labels)
     found = []
     for row, (message, label) in enumerate(zip(messages, labels.tolist(), strict=True)):
         told = {

@@ -6,7 +6,7 @@ import msgspec
 import numpy as np
 
 from mailsort.classifier.classifier import Classifier
-from mailsort.classifier.decision import Example, Standing
+from mailsort.classifier.decision import Decision, Example, Prediction, Standing
 from mailsort.classifier.lessons import MAX_LESSONS
 from mailsort.classifier.model import train
 from mailsort.progress import Progress, silently
@@ -50,26 +50,30 @@ def replay(
     half = len(order) // 2
     known = [Example(messages[at], folders[at]) for at in order[:half]]
     outcomes: list[tuple[str | None, str | None]] = []
+    lately: list[Prediction] = []
     for done, batch in enumerate(np.array_split(np.array(order[half:], np.int64), BATCHES)):
         progress("Replaying mail", done, BATCHES)
-        reached = _file([messages[at] for at in batch], known, precision)
-        outcomes += zip((folders[at] for at in batch), reached, strict=True)
-        for at, folder in zip(batch, reached, strict=True):
-            standing = (
-                Standing.MOVED if folder != folders[at] else Standing.FILED if folder else Standing.LEFT
-            )
-            known.append(
-                Example(messages[at], folders[at], standing, folder if folder != folders[at] else None)
-            )
+        decisions = _decide([messages[at] for at in batch], known, precision, lately)
+        for at, decision in zip(batch, decisions, strict=True):
+            home, reached = folders[at], decision.folder
+            outcomes.append((home, reached))
+            if reached != home:
+                known.append(Example(messages[at], home, Standing.MOVED, reached))
+            else:
+                known.append(Example(messages[at], home, Standing.FILED if home else Standing.LEFT))
+            for likeliest, probability in decision.likely[:1]:
+                lately.append(Prediction(likeliest, probability, reached == likeliest, home != likeliest))
     names = sorted({folder for folder in folders if folder})
     return Replay(_score(outcomes, set(names)), {name: _score(outcomes, {name}) for name in names})
 
 
-def _file(messages: Sequence[Message], known: Sequence[Example], precision: float) -> list[str | None]:
+def _decide(
+    messages: Sequence[Message], known: Sequence[Example], precision: float, lately: Sequence[Prediction]
+) -> list[Decision]:
     if not messages or not any(example.folder for example in known):
-        return [None] * len(messages)
+        return [Decision(None, "")] * len(messages)
     moved = [example for example in known if example.standing == Standing.MOVED][-MAX_LESSONS:]
-    return [decision.folder for decision in Classifier(train(known), (), moved).decide(messages, precision)]
+    return Classifier(train(known), (), moved).decide(messages, precision, lately)
 
 
 def _score(outcomes: Sequence[tuple[str | None, str | None]], folders: set[str]) -> Score:

@@ -7,12 +7,13 @@ from hashlib import blake2b
 
 import numpy as np
 
-from mailsort.arrays import UNASSIGNED, Labels
+from mailsort.arrays import UNASSIGNED, Floats, Labels
 from mailsort.features.subjects import topic_of
 from mailsort.features.threads import thread_key
 from mailsort.reading.message import Message
 
 KINDS = ("thread", "subject", "sender", "recipients", "list", "robot", "domain")
+SENDER = KINDS.index("sender")
 MEMORY = 16
 """How many of the latest messages with a trait count."""
 
@@ -21,6 +22,11 @@ def traits_of(messages: Sequence[Message]) -> Labels:
     """Messages x KINDS: a hash of each trait, or 0 where a message has none."""
     hashes = (hash_of(trait) if trait else 0 for message in messages for trait in _traits(message))
     return np.fromiter(hashes, np.int64).reshape(-1, len(KINDS))
+
+
+def days_of(messages: Sequence[Message]) -> Floats:
+    """The date of each, in days since 1970."""
+    return np.array([message.date for message in messages]) / 86400
 
 
 def _traits(message: Message) -> tuple[str, ...]:
@@ -45,6 +51,7 @@ class History:
     """Where the mail with each trait went. Rows are in date order."""
 
     traits: Labels
+    days: Floats
     labels: Labels
 
     def latest(self, traits: Labels, kind: int) -> Labels:

@@ -2,6 +2,10 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
+from mailsort.arrays import Floats
+
 
 class Tuning(NamedTuple):
     # Examples
@@ -20,7 +24,7 @@ class Tuning(NamedTuple):
 
     # Vectors and the SVM
     subject_scale: float = 2.5
-    party_scale: float = 1.2
+    party_scale: float = 1.7
     """Subjects and addresses say more about where people file a message than about its topic."""
     svm_cost: float = 0.6
     blank_weight: float = 0.05
@@ -31,31 +35,45 @@ class Tuning(NamedTuple):
     indexed_terms: int = 60
     recent: int = 150
     """Counted in examples: the time constant of the features that favour recent mail."""
+    longest_idle: int = 365
+    """Days. A folder that has had no mail for longer is no less likely for it."""
     fading: float = 0.75
     """An example's vote for a trait shrinks by this factor with each later one that has the trait."""
     settled_list: int = 2
     settled_robot: int = 4
     """A list or automated sender is settled after so many messages in one folder and none elsewhere."""
 
+    # Themes
+    least_threads: int = 8
+    """A folder with fewer is too small to be called a junk drawer."""
+    theme_contrast: float = 1.8
+    """A folder has a theme if its mail is this many times as like itself as like other mail..."""
+    theme_cosine: float = 0.3
+    """...or has this mean cosine..."""
+    theme_agreement: float = 0.15
+    """...or has this kappa with its nearest neighbours..."""
+    theme_source: float = 0.9
+    """...or has this share from one list or sender."""
+
     # Calibration
-    prior_strength: float = 30.0
+    prior_strength: float = 20.0
     """The L2 penalty for leaving the prior weights. A few hundred validation messages outweigh it."""
     unknown_share: float = 0.07
     """The weight of the held-out-folder folds, relative to the chronological ones."""
-    offset_strength: float = 3.0
-    """The L2 penalty on each folder's offset."""
+    validation_decay: float = 2.0
+    """The oldest validation message weighs exp(-this), and the newest 1."""
+    company_span: int = 60
+    """Counted in messages: the time constant of an arrival's company."""
 
-    # Thresholds. The errors are multiples of the share of mistakes that the user allows.
-    mean_error: float = 0.8
-    most_error: float = 5.0
-    least_error: float = 0.6
-    least_error_in_drift: float = 0.4
-    usual_drift: float = 1.25
-    """Near misses may be this much commoner than in validation before the threshold rises."""
-    drift_gain: float = 8.0
-
-    least_belonging: float = 0.3
-    """See `Surroundings.belonging`."""
+    # Thresholds
+    most_doubt: float = 2.6
+    """The doubt that one filing may have, as a multiple of the share of mistakes that the user allows."""
+    most_doubt_in_pile: float = 4.0
+    """The same in a proposal, which the user sees before any mail moves."""
+    filings_watched: int = 30
+    """So many of a folder's last filings show whether its threshold is too low."""
+    correction_slack: float = 1.0
+    """Added to the corrections made and to those allowed, before they are compared."""
 
     # Lessons
     lesson_cosine: float = 0.5
@@ -65,6 +83,10 @@ class Tuning(NamedTuple):
     nearness_to_doubt: float = 0.6
     outvoted: int = 3
     """A lesson lapses once so many later messages of its sender are elsewhere."""
+
+    def recency(self, count: int) -> Floats:
+        """The weights of so many validation messages, oldest first."""
+        return np.exp(np.linspace(-self.validation_decay, 0, count))
 
 
 TUNING = Tuning()

@@ -15,10 +15,9 @@ from mailsort.classifier.lessons import MAX_LESSONS
 from mailsort.classifier.model import Model, train
 from mailsort.filing.account import FilingAccount, filing_lock
 from mailsort.filing.tracking import update_ledger
-from mailsort.mailbox.loading import forget_deleted_mail, load_messages
+from mailsort.mailbox.loading import forget_deleted_mail
 from mailsort.mailbox.opening import Mailbox
 from mailsort.mailbox.roles import Roles
-from mailsort.maildir.files import list_mail
 from mailsort.progress import Progress
 from mailsort.store.choices import Renames
 from mailsort.store.ledger import Placed, Position
@@ -28,9 +27,6 @@ PLACING = (Standing.FOUND, Standing.FILED, Standing.MOVED)
 TEACHING = (*PLACING, Standing.LEFT)
 MAX_NEWER = 500
 STALE_SHARE = 0.05
-SAMPLE = 2400
-UNSORTED_SAMPLE = 600
-_LEAST_SAMPLE = 10
 _MOVE_WEIGHT = 4
 """Towards the next training, a move by the user counts as so many other messages."""
 
@@ -80,7 +76,7 @@ class Training:
             model, folders=[name and renames.follow(name, provenance.time) for name in model.folders]
         )
         newer = account.examples(ledger.placed(PLACING, provenance.revision, MAX_NEWER))
-        lessons = account.examples(ledger.placed([Standing.MOVED], limit=MAX_LESSONS))
+        lessons = latest_moves(account)
         self.classifier = None
         self.classifier = Classifier(model, newer, lessons)
         unknown = [name for name in account.roles.ordinary if name not in model.folders]
@@ -109,35 +105,9 @@ def trained(mailbox: Mailbox, roles: Roles, progress: Progress, *, eager: bool =
     return training.classifier
 
 
-def classifier_beside(mailbox: Mailbox, roles: Roles, source: str, progress: Progress) -> Classifier | None:
-    """One for the mail of `source`: filing's own if it will do, or else one trained on a sample."""
-    with mailbox.state() as state:
-        account = FilingAccount(mailbox, state, roles)
-        # Filing's takes the mail of an ordinary folder to belong where it is.
-        usable = source not in roles.ordinary and account.destinations() and _model_file(account).exists()
-    if usable and (classifier := _stored(mailbox, roles, progress)):
-        return classifier
-
-    def newest(folder: str, label: str | None, count: int) -> list[Example]:
-        files = sorted(list_mail(roles.paths[folder]), key=lambda file: (file.mtime_ns, file.size))
-        return [Example(each, label) for each in load_messages(mailbox, files[-count:], progress).messages]
-
-    names = [name for name in roles.ordinary if name != source]
-    known = [each for name in names for each in newest(name, name, max(_LEAST_SAMPLE, SAMPLE // len(names)))]
-    if not known:
-        return None
-    # Validation would tell how new mail fares, which says little about a pile of old mail.
-    return Classifier(train(known + newest(source, None, UNSORTED_SAMPLE), progress, validate=False))
-
-
-def _stored(mailbox: Mailbox, roles: Roles, progress: Progress) -> Classifier | None:
-    """None unless the stored model knows every folder."""
-    with filing_lock(mailbox, progress) as state:
-        account, training = FilingAccount(mailbox, state, roles), Training()
-        training.refresh(account, update_ledger(account, progress))
-        known = training.classifier.model.folders if training.classifier else []
-        lacking = any(name not in known and account.ledger.holds(name) for name in roles.ordinary)
-    return None if lacking else training.classifier
+def latest_moves(account: FilingAccount) -> list[Example]:
+    """The user's own, oldest first."""
+    return account.examples(account.ledger.placed([Standing.MOVED], limit=MAX_LESSONS))
 
 
 def _train(account: FilingAccount, position: Position, progress: Progress) -> None:

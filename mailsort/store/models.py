@@ -10,15 +10,16 @@ import msgspec
 import numpy as np
 from scipy.sparse import csr_array
 
-from mailsort.classifier.calibration import Calibrator
 from mailsort.classifier.features import FEATURES, FeatureExtractor
 from mailsort.classifier.model import Model
+from mailsort.classifier.reliability import TrackRecord
 from mailsort.classifier.svm import SvmWeights
 from mailsort.classifier.traits import History
 from mailsort.features.lexicon import Lexicon
 
-VERSION = 3
+VERSION = 4
 """Raise it whenever the same arrays would mean something else."""
+_MODEL_ARRAYS = ("themed", "weights", "keys")
 _SPARSE_PARTS = ("data", "indices", "indptr", "shape")
 
 
@@ -45,12 +46,9 @@ def save_model(path: Path, model: Model, provenance: Provenance) -> None:
     arrays: dict[str, Any] = {name: value for name, value in lexicon.items() if isinstance(value, np.ndarray)}
     others = {name: value for name, value in lexicon.items() if name not in arrays}
     texts = msgspec.msgpack.encode(_Texts(VERSION, FEATURES, provenance, model.folders, others))
-    arrays |= {"texts": np.frombuffer(texts, np.uint8), "keys": model.keys, "biases": extractor.svm.biases}
-    arrays |= {
-        "traits": extractor.history.traits,
-        "labels": extractor.history.labels,
-        **model.calibrator._asdict(),
-    }
+    arrays |= {"texts": np.frombuffer(texts, np.uint8), "biases": extractor.svm.biases}
+    arrays |= {name: getattr(model, name) for name in _MODEL_ARRAYS} | model.record._asdict()
+    arrays |= {name: getattr(extractor.history, name) for name in History.__dataclass_fields__}
     for name, matrix in (("svm", extractor.svm.weights), ("index", extractor.index)):
         arrays |= {f"{name}_{part}": getattr(matrix, part) for part in _SPARSE_PARTS}
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -80,8 +78,8 @@ def _assemble(texts: _Texts, arrays: dict[str, Any]) -> Model:
 
     fields = arrays | texts.lexicon
     lexicon = Lexicon(**{name: fields[name] for name in Lexicon.__dataclass_fields__})
-    svm, history = SvmWeights(sparse("svm"), arrays["biases"]), History(arrays["traits"], arrays["labels"])
-    calibrator = Calibrator(*(arrays[name] for name in Calibrator._fields))
-    return Model(
-        texts.folders, lexicon, FeatureExtractor(svm, sparse("index"), history), calibrator, arrays["keys"]
-    )
+    history = History(*(arrays[name] for name in History.__dataclass_fields__))
+    extractor = FeatureExtractor(SvmWeights(sparse("svm"), arrays["biases"]), sparse("index"), history)
+    record = TrackRecord(*(arrays[name] for name in TrackRecord._fields))
+    own = {name: arrays[name] for name in _MODEL_ARRAYS}
+    return Model(folders=texts.folders, lexicon=lexicon, extractor=extractor, record=record, **own)

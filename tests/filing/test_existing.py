@@ -9,6 +9,7 @@ from mailsort.features.corpus import build_corpus
 from mailsort.filing.destinations import learn
 from mailsort.mailbox.loading import load_messages
 from mailsort.mailbox.opening import open_mailbox
+from mailsort.mailbox.roles import roles_of
 from mailsort.maildir.files import list_mail
 from mailsort.progress import silently
 from mailsort.proposing.existing import match_existing
@@ -17,12 +18,17 @@ from tests.mail import deliver, make_folder, make_maildir
 from tests.proposing.mailboxes import TOPICS, letter
 
 
-def matches(root, source):
+def match(root, source="INBOX", among=None):
     mailbox = open_mailbox(root)
-    corpus = build_corpus(load_messages(mailbox, list_mail(root / source)).messages)
-    names, ballot = match_existing(mailbox, source, corpus, silently)
-    pairs = zip(corpus.messages, ballot.labels, strict=True)
-    return Counter((message.sender, names[label]) for message, label in pairs if label >= 0)
+    loaded = load_messages(mailbox, list_mail(root / source))
+    corpus, among = build_corpus(loaded.messages), among or roles_of(mailbox, source).attracting
+    return corpus.messages, match_existing(mailbox, [source], corpus, loaded.files, silently, among)
+
+
+def matches(root, source, among=None):
+    messages, found = match(root, source, among)
+    rows = zip(messages, found.labels, found.sure, strict=True)
+    return Counter((message.sender, found.names[label]) for message, label, sure in rows if sure)
 
 
 @pytest.mark.parametrize("source", ["INBOX", "Old", "Archive"])
@@ -35,22 +41,16 @@ def test_only_mail_like_a_folder_is_matched(unlearned, source, learned):
     assert matches(unlearned, source) == {(address("Bank"), "Bank"): 20}
 
 
-def test_the_stored_model_is_reused(root):
-    deliver(root / "INBOX", about("Bank"))
-    (model,) = open_mailbox(root).cache_path.parent.glob("model-*")
-    trained = model.stat().st_mtime_ns
-    for path in (root / "Bank/cur").iterdir():
-        path.write_bytes(b"")  # In place, which no look notices. Only the stored model still knows them.
-    assert matches(root, "INBOX") == {(address("Bank"), "Bank"): 1}
-    assert model.stat().st_mtime_ns == trained
-
-
 def test_rules_apply_even_to_an_empty_folder(tmp_path):
     root = make_maildir(tmp_path / "Mail", "Boats")
     configure('rules = [{domain="sailing.example", folder="Boats"}, {domain="bank.example", folder="INBOX"}]')
     for topic in ("Bank", "Sailing", "Offers"):
         deliver(root / "INBOX", about(topic))
-    assert matches(root, "INBOX") == {(address("Sailing"), "Boats"): 1, (address("Bank"), "INBOX"): 1}
+    assert matches(root, "INBOX") == {(address("Sailing"), "Boats"): 1}
+    messages, found = match(root)
+    assert [each.sender for each, pinned in zip(messages, found.pinned, strict=True) if pinned] == [
+        address("Bank")
+    ]
 
 
 def test_an_unsorted_topic_that_is_only_near_a_folder_is_left_for_clustering(tmp_path):

@@ -1,0 +1,104 @@
+"""How far the likeliest folder of unsorted mail can be trusted, given the rest of the pile.
+
+A classifier knows only the folders, and so takes a topic without one for the nearest of them. In a pile,
+such a topic shows: its messages are each other's neighbours, and were left while the folder was in use.
+"""
+
+import numpy as np
+from scipy.sparse import csr_array, hstack
+
+from mailsort.arrays import (
+    UNASSIGNED,
+    Floats,
+    Labels,
+    Sparse,
+    cluster_sizes,
+    dense,
+    membership,
+    normalise_rows,
+    row_blocks,
+)
+from mailsort.classifier.calibration import Ranking
+from mailsort.classifier.features import FeatureExtractor
+from mailsort.classifier.neighbours import nearest
+from mailsort.classifier.tuning import TUNING
+
+SAMPLE = 3000
+"""The first so many messages of a pile stand for all of it."""
+_WALK_STEPS = 3
+_INSIDE = 1
+_LEAST_SHARE = 0.02
+
+
+def pile_features(
+    extractor: FeatureExtractor, terms: Sparse, days: Floats, ranking: Ranking
+) -> dict[str, Floats]:
+    """Those that PILE_WEIGHTS weigh. `terms` are the heaviest of each message, in an arbitrary order."""
+    filed, sample = len(extractor.history.labels), min(SAMPLE, len(days))
+    best, chance = ranking.best, ranking.chance
+    sizes = cluster_sizes(extractor.history.labels, extractor.classes)
+    claimed = cluster_sizes(best[:sample], extractor.classes, chance[:sample])
+    return {
+        "log odds": ranking.log_odds,
+        **{name: ranking.feature(name) for name in ("score", "low score", "nearest", "size", "settled")},
+        "pile size": np.full(len(days), np.log(sample / filed)),
+        "growth": np.log((claimed + 1) / (sizes + 1) * filed / (claimed.sum() + 1))[best],
+        **_neighbourhood(extractor, terms, ranking),
+        **_timing(extractor, days, ranking),
+    }
+
+
+def _neighbourhood(extractor: FeatureExtractor, terms: Sparse, ranking: Ranking) -> dict[str, Floats]:
+    """From the graph of nearest neighbours over the filed mail and the pile's sample."""
+    labels, count = extractor.history.labels, terms.shape[0]
+    index = csr_array(hstack([extractor.index, terms[:SAMPLE].T], format="csr"))
+    filed, pool = len(labels), index.shape[1]
+    queries = [csr_array(extractor.index.T), *(terms[block] for block in row_blocks(count))]
+    rows, similarity = map(np.concatenate, zip(*(nearest(each, index) for each in queries), strict=True))
+    similarity[rows == np.arange(len(rows))[:, None]] = 0
+    starts = np.arange(len(rows) + 1) * rows.shape[1]
+    links = csr_array((similarity.ravel() ** 2, rows.flatten(), starts), shape=(len(rows), pool))
+    step, walk = normalise_rows(links, 1), normalise_rows(csr_array(links[:pool] + links[:pool].T), 1)
+
+    reached = dense(membership(np.append(labels, np.full(pool - filed, UNASSIGNED)), extractor.classes).T)
+    own = (step[:filed] @ reached)[np.arange(filed), labels]
+    usual = cluster_sizes(labels, extractor.classes, own) / cluster_sizes(labels, extractor.classes).clip(1)
+    for _ in range(_WALK_STEPS):
+        reached = walk @ reached
+    rows, similarity = rows[filed:], similarity[filed:]
+    ends = (reached[rows, ranking.best[:, None]] * similarity**2).sum(axis=1)
+    nearer = (rows >= filed) & (similarity > ranking.feature("nearest")[:, None])
+    return {
+        # The chance that a random walk from the message ends among the folder's mail.
+        "walk": np.log(ends / ((similarity**2).sum(axis=1) + 1e-9) + _LEAST_SHARE),
+        "folder's own neighbours": np.log(usual + _LEAST_SHARE)[ranking.best],
+        "nearer in the pile": np.log1p(nearer.sum(axis=1)),
+    }
+
+
+def _timing(extractor: FeatureExtractor, days: Floats, ranking: Ranking) -> dict[str, Floats]:
+    """Mail is from before, during or after its likeliest folder's time. Clear matches show which was left."""
+    first, last = (each[ranking.best] for each in extractor.spans)
+    periods = (days >= first).astype(np.int64) + (days > last)
+    clear = np.bincount(periods[:SAMPLE], ranking.chance[:SAMPLE] ** 8, 3)
+    return {
+        "in the folder's time": 1.0 * (periods == _INSIDE),
+        "days outside it": np.log1p(np.abs(days - days.clip(first, last))) / 4,
+        "period's matches to its mail": np.log((clear + 0.5) / (np.bincount(periods[:SAMPLE], None, 3) + 10))[
+            periods
+        ],
+        "period's matches to the filed": np.log((clear + 1) / (len(extractor.history.labels) + 3))[periods],
+    }
+
+
+def by_thread(labels: Labels, confidence: Floats, threads: Labels) -> tuple[Labels, Floats]:
+    """A thread takes the label of its surest message, and the mean confidence of those that agree."""
+    order = np.lexsort((confidence, threads))
+    chosen = labels[order[np.flatnonzero(np.diff(threads[order], append=-1))]][threads]
+    agreeing = labels == chosen
+    return chosen, (np.bincount(threads, confidence * agreeing) / np.bincount(threads, agreeing))[threads]
+
+
+def least_confidence(precision: float) -> float:
+    """What a proposal needs to put mail in an existing folder."""
+    return max(0.5, 1 - TUNING.most_doubt_in_pile * (1 - precision))
