@@ -10,6 +10,7 @@ import msgspec
 from mailsort import locations
 from mailsort.config import LAYOUTS, Config, load_config
 from mailsort.errors import MailsortError
+from mailsort.mailbox.ways_in import advice_without_maildir
 from mailsort.maildir.accounts import account_root, configured_syncers, find_accounts
 from mailsort.maildir.layouts import LayoutUnknownError, walk_folders
 from mailsort.maildir.syncers.syncer import read_text
@@ -30,6 +31,11 @@ _SEARCH_DEPTH = 3
 
 class NoMaildirError(MailsortError):
     """Front ends catch this, ask for a path and call `remember_maildir`."""
+
+    def __init__(self, searched: list[Path]) -> None:
+        places = " or ".join(map(str, searched))
+        super().__init__(f"There is no Maildir at {places}.", advice_without_maildir(searched))
+        self.path = searched[0]
 
 
 class Mailbox(msgspec.Struct, frozen=True):
@@ -62,10 +68,7 @@ def open_mailbox(maildir: Path | None = None) -> Mailbox:
     candidates = [_absolute(path) for path in ([named] if named else ["~/Maildir", "~/Mail"])]
     root = next((path for path in candidates if any(walk_folders(path, _SEARCH_DEPTH))), None)
     if root is None:
-        raise NoMaildirError(
-            f"There is no Maildir at {' or '.join(map(str, candidates))}.",
-            "Name yours with --maildir PATH, or try `mailsort demo`.",
-        )
+        raise NoMaildirError(candidates)
     syncers = configured_syncers(config.sync_command)
     root = account_root(root, syncers)
     if configured and account_root(configured, syncers) != root:
