@@ -6,7 +6,7 @@ import click
 
 maildir_option = click.option(
     "--maildir",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=click.Path(path_type=Path),
     help="The Maildir. Default: $MAILDIR, the config file, ~/Maildir or ~/Mail.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")

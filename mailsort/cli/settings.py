@@ -17,13 +17,13 @@ _OPTIONS = (
         "--folders",
         type=click.IntRange(1, MAX_FOLDERS),
         metavar="K",
-        help="Make K new folders. Default: as many as the mail suggests.",
+        help="Make K new folders, at one level. Default: as many as the mail suggests.",
     ),
     click.option(
         "--loss",
         type=click.FloatRange(0, 1),
         metavar="L",
-        help="Put the least certain share L in the bin; 0 files everything. Default: the vote decides.",
+        help="Put the least certain share L in miscellaneous; 0 files everything. Default: the vote decides.",
     ),
     click.option(
         "--method",
@@ -46,10 +46,23 @@ _OPTIONS = (
     click.option(
         "--complete",
         type=click.Choice(COMPLETIONS, case_sensitive=False),
-        help="Let an SVM, or a transductive one, file the bin's mail.",
+        help="Let an SVM, or a transductive one, file the miscellaneous mail.",
     ),
     click.option("--seed", type=click.IntRange(0), default=0, metavar="N", help="Try other random choices."),
 )
+
+
+_RESEARCH = ("method", "bases", "mapping", "vote", "complete", "seed")
+
+
+class WithResearchOptions(click.Command):
+    """Lists the options that choose a published method apart from the everyday ones."""
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, wanted in (("Options", False), ("Research options", True)):
+            chosen = (each for each in self.get_params(ctx) if (each.name in _RESEARCH) == wanted)
+            with formatter.section(title):
+                formatter.write_dl([record for each in chosen if (record := each.get_help_record(ctx))])
 
 
 def settings_options(command: _Command) -> _Command:
@@ -64,6 +77,8 @@ def settings_from(
     rule, _, threshold = (vote or "").lower().partition(":")
     if vote and (rule not in VOTES or not re.fullmatch(r"(0?\.\d+|[01](\.0*)?)?", threshold)):
         raise UsageError(f"--vote cannot be {vote}.", f"Use {', '.join(VOTES)}, or such as majority:0.6.")
+    if rule == "unanimous" and threshold:
+        raise UsageError("A unanimous vote has no threshold.", f"Use --vote majority:{threshold}.")
     settings = Settings(
         bases=tuple(map(_member, bases.split(","))) if bases else (),
         mapping=_LETTERS.get(mapping or "", mapping),

@@ -7,13 +7,13 @@ import numpy as np
 
 from mailsort.arrays import Mask
 from mailsort.mailbox.opening import Mailbox
-from mailsort.mailbox.roles import bin_of
 from mailsort.maildir.files import MailFile
-from mailsort.moving.plan import FILING, Plan
+from mailsort.moving.plan import Plan
 from mailsort.proposing.proposal import BINNED, STAYS, Proposal
+from mailsort.proposing.scope import Scope
 from mailsort.reading.message import Message
-from mailsort.store.placements import moves_made, placements
-from mailsort.store.reviews import Reviewed, add_review, reviewed
+from mailsort.store.placements import overruled
+from mailsort.store.reviews import Reviewed, add_review, filled_from, reviewed
 
 
 @dataclass(frozen=True)
@@ -27,23 +27,20 @@ class Earlier:
     """Those that the binned mail did not fit then."""
 
 
-def recall(mailbox: Mailbox, source: str, files: Sequence[MailFile], messages: Sequence[Message]) -> Earlier:
-    with mailbox.state() as state:
-        review, placed = reviewed(state, source), placements(state)
-        filed = {move.key for move in moves_made(state, kind=FILING)}
+def recall(mailbox: Mailbox, scope: Scope, files: Sequence[MailFile], messages: Sequence[Message]) -> Earlier:
     folders = [mailbox.tree.name_of(file.directory) for file in files]
-    last_moves = [placed.get(message.key) for message in messages]
-    put_back = [
-        move is not None and (move.key in filed if move.undone else move.folder != folder)
-        for move, folder in zip(last_moves, folders, strict=True)
-    ]
+    with mailbox.state() as state:
+        review, filled = reviewed(state, scope.source), filled_from(state, scope.source)
+        places = zip(messages, folders, files, strict=True)
+        put_back = overruled(state, ((message.key, folder, file.name) for message, folder, file in places))
+    bins = set(scope.roles.bins) - {scope.source}
     return Earlier(
         binned=np.array(
-            [m.key in review.binned or at != source for m, at in zip(messages, folders, strict=True)]
+            [m.key in review.binned or at in bins for m, at in zip(messages, folders, strict=True)]
         ),
         rejected=np.array([message.key in review.rejected for message in messages]),
         put_back=np.array(put_back),
-        folders=review.folders | {move.folder for move in placed.values()},
+        folders=review.folders | filled,
     )
 
 
@@ -56,9 +53,10 @@ def accept(mailbox: Mailbox, proposal: Proposal, only: Collection[int] | None = 
         return {survey.messages[row].key for row in np.flatnonzero(chosen).tolist()}
 
     # Mail that goes to the bin's folder is known by lying there.
-    left = proposal.keep_misc or bin_of(tree, survey.source) == survey.source
+    left = proposal.keep_misc or proposal.whole_name(BINNED, tree) == survey.source
     binned = keys(proposal.labels == BINNED) if left and only is None else set()
     folders = {*tree.paths(), *(destination.folder for destination in plan.destinations)}
+    left_alone = (proposal.homes == STAYS) | (proposal.labels != proposal.intended)
     with mailbox.state() as state:
-        add_review(state, survey.source, Reviewed(folders, binned, keys(proposal.homes == STAYS)))
+        add_review(state, survey.source, Reviewed(folders, binned, keys(left_alone)))
     return plan

@@ -1,35 +1,34 @@
-"""From a folder to a proposal. Changes nothing in the Maildir."""
+"""From folders to a proposal. Changes nothing in the Maildir."""
 
-import time
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 
 import numpy as np
 
-from mailsort.arrays import UNASSIGNED, Labels, Mask, cluster_count, cluster_sizes, relabel
+from mailsort.arrays import UNASSIGNED, Mask, relabel
 from mailsort.clustering.ballot import threshold_for
 from mailsort.errors import MailsortError
-from mailsort.features.corpus import build_corpus
-from mailsort.mailbox.loading import forget_deleted_mail, load_messages
+from mailsort.features.corpus import Corpus
+from mailsort.filing.holds import must_stay, recent_and_unread
 from mailsort.mailbox.opening import Mailbox
-from mailsort.mailbox.roles import bin_of
 from mailsort.mailbox.skipped import Skipped
-from mailsort.maildir.files import MailFile, list_mail
-from mailsort.maildir.names import BIN
-from mailsort.naming.descriptions import Describer
-from mailsort.naming.names import distinct_names
+from mailsort.maildir.files import MailFile
 from mailsort.progress import Progress, silently
+from mailsort.proposing.building import TreeBuilder
 from mailsort.proposing.earlier import recall
-from mailsort.proposing.existing import match_existing
+from mailsort.proposing.editing.answers import with_answers
+from mailsort.proposing.existing import Matches, match_existing
+from mailsort.proposing.folders import FolderTree
+from mailsort.proposing.gathering import gather
 from mailsort.proposing.groups import find_groups
+from mailsort.proposing.holds import FLAGGED, OUTSIDE_AGE, Holds, whole_threads
 from mailsort.proposing.methods import MIN_MESSAGES
-from mailsort.proposing.proposal import BINNED, STAYS, Folder, Proposal
+from mailsort.proposing.proposal import BINNED, STAYS, Proposal
+from mailsort.proposing.scope import find_scope
 from mailsort.proposing.settings import Settings
-from mailsort.proposing.survey import Survey, whole_threads
-from mailsort.reading.message import Message
+from mailsort.proposing.survey import Survey, dates_of
+from mailsort.store.answers import answers_for
+from mailsort.store.holds import Cause
 from mailsort.text import counted
-
-FRESH_SECONDS = 14 * 86400
 
 
 class NothingToProposeError(MailsortError):
@@ -40,93 +39,93 @@ class NothingToProposeError(MailsortError):
         self.unreadable = unreadable
 
 
-def propose(mailbox: Mailbox, folder: str, settings: Settings, progress: Progress = silently) -> Proposal:
-    tree = mailbox.tree
-    source = tree.resolve(folder)
-    progress("Listing mail", 0, 0)
-    folders = [name for name in dict.fromkeys((source, bin_of(tree, source))) if tree.exists(name)]
-    files = [file for name in folders for file in list_mail(tree.path(name))]
-    loaded = load_messages(mailbox, files, progress)
-    forget_deleted_mail(mailbox, files)
-    if not loaded.files:
-        empty = "has no readable mail" if loaded.unreadable else "is empty"
-        raise NothingToProposeError(f"{source} {empty}, so there is nothing to sort.", loaded.unreadable)
-    corpus = build_corpus(_reporting(loaded.messages, len(loaded.files), progress))
-    earlier = recall(mailbox, source, loaded.files, corpus.messages)
-    existing, fits = match_existing(mailbox, source, corpus, progress)
-    if len(loaded.files) < MIN_MESSAGES and (fits.labels == UNASSIGNED).all() and not earlier.binned.any():
-        sentence = f"{source} has only {counted(len(loaded.files), 'message')}, too few to sort into folders."
-        raise NothingToProposeError(sentence, loaded.unreadable)
+def propose(
+    mailbox: Mailbox, folders: Sequence[str], settings: Settings, progress: Progress = silently
+) -> Proposal:
+    """One proposal for the mail of all `folders`, starting from any answers that the user has given."""
+    scope = find_scope(mailbox, folders, settings)
+    settings = settings._replace(keep_misc=settings.keep_misc or mailbox.config.keep_misc)
+    files, corpus, unreadable = gather(mailbox, scope.sources, progress)
+    if corpus is None:
+        empty = "has no readable mail" if unreadable else "is empty"
+        raise NothingToProposeError(f"{scope.source} {empty}, so there is nothing to sort.", unreadable)
+    threads, earlier = corpus.threads, recall(mailbox, scope, files, corpus.messages)
+    matches = match_existing(mailbox, scope.sources, corpus, files, progress, scope.among)
+    if len(files) < MIN_MESSAGES and not (matches.sure.any() or earlier.binned.any() or settings.dissolve):
+        sentence = f"{scope.source} has only {counted(len(files), 'message')}, too few to sort into folders."
+        raise NothingToProposeError(sentence, unreadable)
 
-    threads = corpus.threads
-    held = np.array([file.flagged for file in loaded.files]) | earlier.put_back
-    if source in existing:
-        held |= fits.labels == existing.index(source)
-    held, old = whole_threads(threads, held), ~whole_threads(threads, ~earlier.binned)
+    outside = _outside_age(files, corpus, settings)
+    placed_here = matches.pinned if settings.dissolve else matches.pinned | earlier.put_back
+    holds = _holds(mailbox, files, corpus, matches, placed_here, outside)
+    held, old = holds.causes != UNASSIGNED, ~whole_threads(threads, ~earlier.binned)
     rejected = whole_threads(threads, earlier.rejected)
-    compared = relabel(fits.labels, np.array([name in earlier.folders for name in existing], np.int32)) == 1
-    fits.labels[held | rejected | (old & compared)] = UNASSIGNED
-    existing, fitted = _used(existing, fits.labels)
-
-    found = find_groups(corpus, (fitted == UNASSIGNED) & ~rejected, ~held, ~old, settings, progress)
-    found = found.relabelled(np.arange(cluster_count(found.labels)) + len(existing))
-    homes = np.where(found.labels == UNASSIGNED, fitted, found.labels)
-    homes[rejected] = STAYS
-    progress("Naming folders", 0, 0)
-    survey = Survey(
-        source=source,
-        files=loaded.files,
-        messages=corpus.messages,
-        threads=threads,
-        unreadable=loaded.unreadable,
-        held=held,
-        fresh=whole_threads(threads, _recent_and_unread(loaded.files)),
-        clustering=replace(
-            found,
-            labels=np.maximum(homes, UNASSIGNED),
-            confidence=np.where(fitted == UNASSIGNED, found.confidence, 1),
-            typicality=np.where(fitted == UNASSIGNED, found.typicality, fits.confidence),
-        ),
-        describer=Describer(corpus),
+    compared = (
+        relabel(matches.labels, np.array([name in earlier.folders for name in matches.names], np.int32)) == 1
     )
-    threshold = found.threshold if settings.loss is None else _threshold_for(settings.loss, survey, homes)
-    old_folders = tuple(Folder(name, exists=True) for name in existing)
-    proposal = Proposal(survey, old_folders, homes, threshold, settings.keep_misc or mailbox.config.keep_misc)
-    offers = [
-        survey.describer.names(proposal.rows(cluster), found.terms.get(cluster))
-        for cluster in range(len(existing), cluster_count(found.labels))
-    ]
-    # A namesake elsewhere in the tree would be legal, but confusing.
-    namesakes = [name.rpartition("/")[2] for name in tree.paths()]
-    names = distinct_names(offers, [*taken_names(mailbox, source), *namesakes])
-    return replace(proposal, folders=(*old_folders, *map(Folder, names)))
+    eligible = ~rejected & ~outside
+
+    builder = TreeBuilder(FolderTree.of_account(mailbox.tree, scope), scope, settings, corpus, matches)
+    builder.add_matches(eligible & ~(old & compared))
+    if settings.method == "auto" and not (settings.folders or settings.uses_parts):
+        builder.add_senders(eligible, ~old & ~held)
+    rest = eligible & (builder.labels == UNASSIGNED)
+    found = find_groups(corpus, rest, ~held, ~old, settings, progress, most_parents=builder.room_at_top)
+    progress("Naming folders", 0, 0)
+    builder.add_topics(found)
+
+    grouped, threshold = np.where(rejected, STAYS, builder.labels), found.threshold
+    if settings.loss is not None:
+        threshold = threshold_for(settings.loss, builder.confidence[eligible & ~held])
+    survey = Survey(
+        scope=scope,
+        settings=settings,
+        files=files,
+        corpus=corpus,
+        unreadable=unreadable,
+        holds=holds,
+        fresh=whole_threads(threads, np.array(recent_and_unread(files, corpus.messages))),
+        groups=builder.labels,
+        sure=(builder.confidence >= threshold) & (builder.labels != BINNED),
+        settled=builder.settled,
+        typicality=builder.typicality,
+        votes=builder.votes,
+        describer=builder.describer,
+        unthemed=tuple(matches.unthemed),
+    )
+    with mailbox.state() as state:
+        answers = answers_for(state, scope.source)
+    if answers:
+        progress("Following your answers", 0, 0)
+    return with_answers(
+        Proposal.unedited(survey, builder.folders, grouped, builder.confidence, threshold), answers
+    )
 
 
-def taken_names(mailbox: Mailbox, source: str) -> list[str]:
-    """What a new folder in `source` cannot be called, as that is a folder already."""
-    prefix = mailbox.tree.child(source, BIN).removesuffix(BIN)
-    return [BIN, *(name.removeprefix(prefix) for name in mailbox.tree.paths() if name.startswith(prefix))]
+def _outside_age(files: list[MailFile], corpus: Corpus, settings: Settings) -> Mask:
+    """A thread is as old as its latest message."""
+    if settings.older_than is None and settings.since is None:
+        return np.zeros(len(files), bool)
+    latest = np.zeros(len(files), np.int64)
+    np.maximum.at(latest, corpus.threads, dates_of(files, corpus.messages))
+    ages = latest[corpus.threads]
+    return np.asarray((ages < (settings.since or -np.inf)) | (ages >= (settings.older_than or np.inf)))
 
 
-def _used(names: list[str], labels: Labels) -> tuple[list[str], Labels]:
-    sizes = cluster_sizes(labels, len(names))
-    order = np.argsort(-sizes, kind="stable")
-    return [names[at] for at in order if sizes[at]], relabel(labels, np.argsort(order))
+def _holds(
+    mailbox: Mailbox,
+    files: list[MailFile],
+    corpus: Corpus,
+    matches: Matches,
+    placed_here: Mask,
+    outside: Mask,
+) -> Holds:
+    def folder_of(row: int) -> str | None:
+        return matches.names[matches.labels[row]] if matches.sure[row] else None
 
-
-def _recent_and_unread(files: Sequence[MailFile]) -> Mask:
-    recent = (time.time() - FRESH_SECONDS) * 1e9
-    return np.array([file.mtime_ns > recent and file.unread for file in files])
-
-
-def _threshold_for(loss: float, survey: Survey, homes: Labels) -> float:
-    """The one that bins this share of the mail, or a little less so that a thread stays whole."""
-    movable = (homes != STAYS) & ~survey.held
-    return threshold_for(loss, np.where(homes == BINNED, 0, survey.confidence)[movable])
-
-
-def _reporting(messages: Iterable[Message], total: int, progress: Progress) -> Iterator[Message]:
-    for done, message in enumerate(messages):
-        if done % 2000 == 0:
-            progress("Counting words", done, total)
-        yield message
+    held = {OUTSIDE_AGE: outside, FLAGGED: placed_here.copy()}
+    for row, hold in must_stay(mailbox, files, corpus.messages, corpus.threads.tolist(), folder_of).items():
+        if (reason := FLAGGED if hold.cause == Cause.FLAGGED else hold.cause.value) not in held:
+            held[reason] = np.zeros(len(files), bool)
+        held[reason][row] = True
+    return Holds.of(corpus.threads, held)

@@ -25,6 +25,18 @@ class Settings(NamedTuple):
     vote: Vote | None = None
     threshold: float | None = None
     completion: str | None = None
+    parent: str | None = None
+    """Where new folders go, as it was typed. None: inside the source."""
+    one_level: bool = False
+    dissolve: bool = False
+    """Empty the source into the rest of the tree."""
+    older_than: float | None = None
+    since: float | None = None
+    """Like `older_than`, in seconds since 1970."""
+
+    @property
+    def flat(self) -> bool:
+        return self.one_level or bool(self.folders) or self.method != "auto" or self.uses_parts
 
     @property
     def uses_parts(self) -> bool:

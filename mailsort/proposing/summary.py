@@ -4,11 +4,11 @@ import msgspec
 import numpy as np
 
 from mailsort.arrays import Mask
-from mailsort.mailbox.roles import bin_of
 from mailsort.mailbox.skipped import Skipped
 from mailsort.maildir.tree import Tree
 from mailsort.proposing.groups import MIN_FOLDER
-from mailsort.proposing.proposal import BINNED, STAYS, Proposal
+from mailsort.proposing.outline import Node, outline
+from mailsort.proposing.proposal import BINNED, STAYS, Origin, Proposal
 
 MOSTLY = 0.5
 _FRESH = "recent, unread and fitting no folder"
@@ -33,6 +33,19 @@ class FolderSummary(msgspec.Struct):
     terms: list[TermSummary]
     senders: list[SenderSummary]
     subjects: list[str]
+    confidence: float | None
+    """For a folder that exists, the share of the mail that is expected to belong there."""
+
+
+class Branch(msgspec.Struct):
+    """A folder of the tree. One that gets mail itself is described in `Summary.folders`."""
+
+    name: str
+    level: str
+    exists: bool
+    messages: int
+    """With those of its subfolders."""
+    children: list["Branch"]
 
 
 class BinSummary(msgspec.Struct):
@@ -46,61 +59,81 @@ class Summary(msgspec.Struct):
     source: str
     messages: int
     folders: list[FolderSummary]
+    tree: list[Branch]
     bin: BinSummary
     staying: dict[str, int]
     """How many messages stay where they are, by reason."""
     unreadable: list[Skipped]
     little_structure: bool
     """Most of the mail fits no folder, and that is enough to make one."""
+    notices: list[str]
+    unthemed: list[str]
+    """The user's folders that attract no mail, as theirs has no theme."""
 
 
 def summarise(proposal: Proposal, tree: Tree) -> Summary:
-    survey = proposal.survey
-    folders = []
-    for label, folder in enumerate(proposal.folders):
-        rows, about = proposal.rows(label), proposal.describe(label)
-        if len(rows):
-            summary = FolderSummary(
-                name=folder.whole_name(tree, survey.source),
-                exists=folder.exists,
-                messages=len(rows),
-                unread=int(survey.unread[rows].sum()),
-                names=[] if folder.exists else about.names,
-                terms=[TermSummary(word, round(bits, 5)) for word, bits in about.terms],
-                senders=[SenderSummary(*sender) for sender in about.senders],
-                subjects=about.subjects,
-            )
-            folders.append(summary)
-    bin_name, outside_bin, reasons = (
-        bin_of(tree, survey.source),
-        _in_source(proposal, tree),
-        staying(proposal, tree),
-    )
+    survey, targets = proposal.survey, set(proposal.targets())
+    nodes = [node for node in outline(proposal) if node.total and node.label not in proposal.left_alone]
+    bin_name, reasons = proposal.whole_name(BINNED, tree), staying(proposal, tree)
+    outside_bin = _outside_bin(proposal, tree)
     binned = int(np.count_nonzero(outside_bin & (proposal.labels == BINNED)))
     unfiled = binned + reasons.get(_FRESH, 0)
     return Summary(
         source=survey.source,
         messages=int(outside_bin.sum()),
-        folders=folders,
+        folders=[_described(proposal, node, tree) for node in nodes if node.folder and node.label in targets],
+        tree=_branches(proposal, nodes, tree),
         bin=BinSummary(None if proposal.keep_misc or bin_name == survey.source else bin_name, binned),
         staying=reasons,
         unreadable=survey.unreadable,
         little_structure=bool(unfiled >= MIN_FOLDER and unfiled > MOSTLY * outside_bin.sum()),
+        notices=survey.scope.notices,
+        unthemed=list(survey.unthemed),
     )
 
 
 def staying(proposal: Proposal, tree: Tree) -> dict[str, int]:
-    """How many messages stay in the source, by reason."""
-    held, stays = proposal.survey.held, _in_source(proposal, tree) & (proposal.labels == STAYS)
-    rejected = stays & ~held & (proposal.homes == STAYS)
-    reasons = {
-        "in threads that you have flagged or placed there": stays & held,
-        "rejected": rejected,
-        _FRESH: stays & ~held & ~rejected,
-    }
+    """How many messages stay where they are, by reason."""
+    survey = proposal.survey
+    stays = _outside_bin(proposal, tree) & (proposal.labels == STAYS)
+    held = stays & survey.held & (proposal.origins != Origin.FORCED)
+    left = stays & ~held & ((proposal.homes == STAYS) | (proposal.intended != STAYS))
+    reasons = {reason: held & (survey.holds.causes == at) for at, reason in enumerate(survey.holds.reasons)}
+    reasons |= {"rejected": left, _FRESH: stays & ~held & ~left}
     return {reason: int(chosen.sum()) for reason, chosen in reasons.items() if chosen.any()}
 
 
-def _in_source(proposal: Proposal, tree: Tree) -> Mask:
-    source = str(tree.path(proposal.survey.source))
-    return np.array([file.directory == source for file in proposal.survey.files])
+def _described(proposal: Proposal, node: Node, tree: Tree) -> FolderSummary:
+    survey, rows, exists = proposal.survey, proposal.rows(node.label), proposal.folders[node.label].exists
+    about = survey.describer.describe(rows, survey.typicality)
+    estimates = proposal.confidence[rows[proposal.guessed[rows] & survey.settled[rows]]]
+    return FolderSummary(
+        name=proposal.whole_name(node.label, tree),
+        exists=exists,
+        messages=len(rows),
+        unread=int(survey.unread[rows].sum()),
+        names=[] if exists else about.names,
+        terms=[TermSummary(word, round(bits, 5)) for word, bits in about.terms],
+        senders=[SenderSummary(*sender) for sender in about.senders],
+        subjects=about.subjects,
+        confidence=round(float(estimates.mean()), 3) if exists and (estimates < 1).any() else None,
+    )
+
+
+def _branches(proposal: Proposal, nodes: list[Node], tree: Tree) -> list[Branch]:
+    """Nests the rows of an outline."""
+    levels: list[list[Branch]] = [[]]
+    for node in nodes:
+        if node.folder:
+            branch = Branch(
+                proposal.whole_name(node.label, tree), node.name, node.folder.exists, node.total, []
+            )
+            levels[node.depth].append(branch)
+            levels[node.depth + 1 :] = [branch.children]
+    return levels[0]
+
+
+def _outside_bin(proposal: Proposal, tree: Tree) -> Mask:
+    name = proposal.whole_name(BINNED, tree)
+    directory = None if name == proposal.survey.source else str(tree.path(name))
+    return np.array([file.directory != directory for file in proposal.survey.files])

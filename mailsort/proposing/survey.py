@@ -1,50 +1,86 @@
-"""Everything that was found out about a folder's mail. Proposals are made from it, and never change it."""
+"""Everything that was found out about the mail to be sorted. Proposals are made from it, and never change it."""
 
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from mailsort.arrays import Floats, Labels, Mask, cluster_count
-from mailsort.clustering.result import Clustering
+from mailsort.arrays import UNASSIGNED, Floats, Labels, Mask, cluster_count
+from mailsort.features.corpus import Corpus
 from mailsort.mailbox.skipped import Skipped
 from mailsort.maildir.files import MailFile
 from mailsort.naming.descriptions import Describer
+from mailsort.proposing.holds import Holds
+from mailsort.proposing.scope import Scope
+from mailsort.proposing.settings import Settings
 from mailsort.reading.message import Message
+from mailsort.teaching.similarity import Similarity
 
 
 @dataclass(frozen=True, eq=False)
 class Survey:
     """Each list and array has an entry for each message, in the order of their content keys."""
 
-    source: str
+    scope: Scope
+    settings: Settings
     files: list[MailFile]
-    messages: list[Message]
-    threads: Labels
+    corpus: Corpus
     unreadable: list[Skipped]
-    held: Mask
-    """Its thread never moves: a message in it is flagged, or the user has put it here."""
+    holds: Holds
     fresh: Mask
     """Its thread has recent unread mail, and stays put rather than go to the bin."""
-    clustering: Clustering
-    """Its labels and votes are positions in the first proposal, so they include the folders that exist."""
+    groups: Labels
+    """Its likeliest folder in the first proposal, or UNASSIGNED."""
+    sure: Mask
+    """The first proposal put it there."""
+    settled: Mask
+    """It has that folder by its list, its sender or the user's own filing, and not by clustering."""
+    typicality: Floats
+    """From 0 to 1: how like the rest of that folder it is."""
+    votes: dict[str, Labels]
+    """The folder of the first proposal that each member of the ensemble chose."""
     describer: Describer
+    unthemed: tuple[str, ...] = ()
+    """The user's folders that attract nothing, as their mail has no theme."""
 
     @property
-    def confidence(self) -> Floats:
-        return self.clustering.confidence
+    def source(self) -> str:
+        return self.scope.source
+
+    @property
+    def messages(self) -> list[Message]:
+        return self.corpus.messages
+
+    @property
+    def threads(self) -> Labels:
+        return self.corpus.threads
+
+    @cached_property
+    def held(self) -> Mask:
+        """Its thread moves only if the user insists."""
+        return np.asarray(self.holds.causes != UNASSIGNED)
 
     @cached_property
     def dates(self) -> Labels:
-        """Seconds since 1970. The file's time stands in where a message has no date."""
-        pairs = zip(self.messages, self.files, strict=True)
-        return np.array([message.date or file.mtime_ns // 10**9 for message, file in pairs], np.int64)
+        return dates_of(self.files, self.messages)
 
     @cached_property
     def unread(self) -> Mask:
         return np.array([file.unread for file in self.files], bool)
 
+    @cached_property
+    def similarity(self) -> Similarity:
+        """Slow to make, and needed only by answers and edits."""
+        return Similarity(self.corpus, self.groups, self.sure, self.settled, self.settings.seed)
 
-def whole_threads(threads: Labels, chosen: Mask) -> Mask:
-    """Marks every message of the threads that have a chosen one."""
-    return np.bincount(threads[chosen], minlength=cluster_count(threads)).astype(bool)[threads]
+    def whole_threads(self, rows: Labels) -> Labels:
+        """The rows of every thread that has one of these."""
+        chosen = np.zeros(cluster_count(self.threads), bool)
+        chosen[self.threads[rows]] = True
+        return np.flatnonzero(chosen[self.threads])
+
+
+def dates_of(files: list[MailFile], messages: list[Message]) -> Labels:
+    """Seconds since 1970. The file's time stands in where a message has no date."""
+    pairs = zip(messages, files, strict=True)
+    return np.array([message.date or file.mtime_ns // 10**9 for message, file in pairs], np.int64)

@@ -13,14 +13,19 @@ _ON_OFFER = """NOT accepted OR NOT EXISTS (
 
 class Draft(msgspec.Struct, frozen=True):
     folders: list[tuple[str, bool, bool]]
-    """The name, whether it exists and whether it was edited."""
+    """Its path or else its whole name, whether it exists and whether it was edited."""
     threshold: float
     keep_misc: bool
     keys: list[str]
     """Content keys, which outlast renames. Each array below has an entry for each."""
     homes: bytes
     placed: bytes
+    """The origin of each."""
     confidence: bytes
+    former: bytes = b""
+    left_alone: list[int] = []
+    dissolved: list[int] = []
+    """Like `left_alone`, positions in `folders`."""
 
 
 def put(state: Connection, source: str, saved: float, draft: Draft, *, accepted: bool) -> None:

@@ -37,5 +37,12 @@ def reviewed(state: Connection, source: str) -> Reviewed:
     return whole
 
 
+def filled_from(state: Connection, source: str) -> set[str]:
+    """The folders that hold mail from a reorganize of `source`."""
+    query = """SELECT DISTINCT target FROM batches JOIN runs ON runs.id = run
+        WHERE kind = 'reorganize' AND runs.source = ? AND settled IS NOT NULL AND closed < count"""
+    return {folder for (folder,) in state.execute(query, (source,))}
+
+
 def _join(values: Iterable[str]) -> bytes:
     return "\0".join(values).encode("utf-8", "surrogateescape")

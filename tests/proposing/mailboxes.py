@@ -5,6 +5,7 @@ import string
 
 from mailsort.features.corpus import build_corpus
 from mailsort.mailbox.opening import open_mailbox
+from mailsort.proposing.outline import outline
 from mailsort.proposing.propose import propose
 from mailsort.proposing.settings import Settings
 from mailsort.reading.message import Message
@@ -33,22 +34,27 @@ def letter(topic, chance, body="", **headers):
     return compose(body=f"{' '.join(words)}\n{body}", **(identity | headers))
 
 
-def fill(root, sizes, seed=0, **headers):
-    """Delivers so many messages on each topic to INBOX. Returns the topic of each one's bytes."""
-    make_maildir(root)
+def fill(root, sizes, seed=0, folder="INBOX", **headers):
+    """Delivers so many messages on each topic. Returns the topic of each one's bytes."""
+    make_maildir(root, folder)
     chance = random.Random(seed)
     topics = {letter(topic, chance, **headers): topic for topic, size in sizes.items() for _ in range(size)}
     for content in topics:
-        deliver(root / "INBOX", content)
+        deliver(root / folder, content)
     return topics
 
 
-def proposal_for(root, **settings):
-    return propose(open_mailbox(root), "INBOX", Settings(**settings))
+def proposal_for(root, *sources, **settings):
+    return propose(open_mailbox(root), sources or ["INBOX"], Settings(**settings))
 
 
 def sizes_of(proposal):
-    return {folder.name: len(proposal.rows(label)) for label, folder in enumerate(proposal.folders)}
+    """The mail of each folder that gets any, by its last level."""
+    return {node.name: node.own for node in outline(proposal) if node.folder and node.own}
+
+
+def paths_of(proposal):
+    return {node.path: node.own for node in outline(proposal) if node.folder and node.own}
 
 
 def corpus_of(*messages):

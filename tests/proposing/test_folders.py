@@ -44,7 +44,7 @@ def test_one_offs_go_to_the_bin(root):
     binned = Counter(
         topics[Path(proposal.survey.files[row].path).read_bytes()] for row in proposal.rows(BINNED)
     )
-    assert len(proposal.folders) == 2
+    assert len(sizes_of(proposal)) == 2
     assert set(binned) == {None}
     assert binned[None] >= 15
 
@@ -54,13 +54,13 @@ def test_the_one_offs_of_the_sample_get_no_folder_by_themselves(tmp_path):
     for file in mail_files(tmp_path / "demo"):
         if TOPIC_OF[read_message(str(file)).message_id.strip("<>")] != "one-off":
             file.unlink()
-    assert not proposal_for(tmp_path / "demo").folders
+    assert not sizes_of(proposal_for(tmp_path / "demo"))
 
 
 def test_a_pile_without_structure_gets_no_folders(root):
     fill(root, {None: 200})
     proposal = proposal_for(root)
-    assert not proposal.folders
+    assert not sizes_of(proposal)
     assert len(proposal.rows(BINNED)) == 200
 
 
@@ -117,7 +117,7 @@ def test_a_language_makes_no_folder(root):
         words = german.split()
         chance.shuffle(words)
         deliver(root / "INBOX", letter(None, chance, body=" ".join(words)))
-    assert len(proposal_for(root).folders) == 2
+    assert len(sizes_of(proposal_for(root))) == 2
 
 
 def test_a_thread_stays_whole_when_it_changes_topic(root):
@@ -147,7 +147,7 @@ def test_file_names_and_order_change_nothing(tmp_path):
     one, other = proposal_for(tmp_path / "one"), proposal_for(tmp_path / "other")
     assert one.folders == other.folders
     assert np.array_equal(one.labels, other.labels)
-    assert np.array_equal(one.survey.confidence, other.survey.confidence)
+    assert np.array_equal(one.confidence, other.confidence)
 
 
 def test_mail_beyond_the_sample_is_placed_like_the_rest(root, monkeypatch):
@@ -183,7 +183,7 @@ def test_odd_mailboxes_get_a_proposal(root, shape, settings):
         deliver(root / "INBOX", ODD_MAILBOXES[shape](number))
     proposal = proposal_for(root, **settings)
     assert sum(sizes_of(proposal).values()) + len(proposal.rows(BINNED)) == 30
-    assert all(proposal.describe(label).names for label in range(len(proposal.folders)))
+    assert all(proposal.describe(label).names for label in proposal.targets() if label >= 0)
 
 
 def test_the_sample_gets_folders_that_a_person_would_keep(tmp_path):

@@ -13,5 +13,5 @@ def test_a_few_new_strays_are_no_reason_to_advise_forcing_folders(tmp_path):
     for seed in (1, 2):
         deliver(root / "INBOX", letter(None, random.Random(seed)))
     printed = run("reorganize", maildir=root).stdout
-    assert "INBOX/miscellaneous  2 messages" in printed
+    assert "INBOX/miscellaneous  2  " in printed
     assert "--folders" not in printed

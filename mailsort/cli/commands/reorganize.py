@@ -8,13 +8,14 @@ import click
 import msgspec
 
 from mailsort.cli.options import json_option, maildir_option
-from mailsort.cli.settings import settings_from, settings_options
+from mailsort.cli.settings import WithResearchOptions, settings_from, settings_options
 from mailsort.cli.terminal import interactive, print_json, progress_bar, remark
 from mailsort.errors import UsageError
+from mailsort.times import parse_age
 
 
-@click.command()
-@click.argument("folder", default="INBOX")
+@click.command(cls=WithResearchOptions)
+@click.argument("folders_named", metavar="[FOLDER]...", nargs=-1)
 @click.option("--yes", "-y", is_flag=True, help="Accept the proposal without asking.")
 @click.option("--dry-run", "-n", is_flag=True, help="Only print the proposal.")
 @click.option(
@@ -23,29 +24,52 @@ from mailsort.errors import UsageError
     metavar="PLAN",
     help="Write the plan as JSON, to edit and then `mailsort apply`.",
 )
-@click.option("--keep-misc", is_flag=True, help="Leave the bin's mail where it is.")
+@click.option("--details", is_flag=True, help="Also print each folder's senders, subjects and other names.")
+@click.option(
+    "--parent", metavar="FOLDER", help="Where new folders go; / is the top. Default: in the source."
+)
+@click.option("--flat", "one_level", is_flag=True, help="Make only one level of new folders.")
+@click.option("--dissolve", is_flag=True, help="Empty the source into the rest of the tree.")
+@click.option(
+    "--older-than", metavar="AGE", help="Only threads older than AGE, such as 90d, 2y or 2024-06-01."
+)
+@click.option("--since", metavar="AGE", help="Only threads with mail since AGE.")
+@click.option("--keep-misc", is_flag=True, help="Leave the miscellaneous mail where it is.")
 @settings_options
 @maildir_option
 @json_option
 def reorganize(
-    folder: str,
+    folders_named: tuple[str, ...],
     yes: bool,
     dry_run: bool,
     save: Path | None,
+    details: bool,
+    older_than: str | None,
+    since: str | None,
     maildir: Path | None,
     as_json: bool,
     **options: Any,
 ) -> None:
-    """Propose subfolders, and move the mail if you accept.
+    """Propose a tree of folders, and move the mail if you accept.
 
-    FOLDER defaults to INBOX. Without a terminal and without --yes, nothing is moved.
+    FOLDER defaults to INBOX. Several make one proposal. Without a terminal and without --yes, nothing is moved.
     """
     if yes and dry_run:
         raise UsageError("--yes and --dry-run contradict each other.", "Leave one of them out.")
-    settings = settings_from(**options)
+    ages: dict[str, Any] = {
+        name: parse_age(age)
+        for name, age in (("older_than", older_than), ("since", since))
+        if age is not None
+    }
+    if len(ages) == 2 and ages["since"] >= ages["older_than"]:
+        raise UsageError("No mail is both that old and that recent.", "--since must reach further back.")
+    settings, named = settings_from(**options)._replace(**ages), folders_named or ("INBOX",)
     from mailsort.mailbox.opening import open_mailbox
+    from mailsort.proposing.scope import find_scope
 
     mailbox = open_mailbox(maildir)
+    for notice in find_scope(mailbox, named, settings).notices:
+        remark(notice)
     with progress_bar() as progress:
         from mailsort.cli import moving, proposals
         from mailsort.moving.plan import save_plan
@@ -54,7 +78,7 @@ def reorganize(
         from mailsort.proposing.summary import summarise
 
         try:
-            proposal = propose(mailbox, folder, settings, progress)
+            proposal = propose(mailbox, named, settings, progress)
             summary = summarise(proposal, mailbox.tree)
         except NothingToProposeError as error:
             proposal, nothing = None, error
@@ -62,7 +86,7 @@ def reorganize(
         proposals.show_nothing(nothing, as_json=as_json)
         return
     if not as_json:
-        proposals.show(summary)
+        proposals.show(summary, details=details)
     plan = proposal.plan(mailbox.tree)
     if save:
         save_plan(plan, mailbox.tree, save)

@@ -1,123 +1,121 @@
-"""Edits to whole folders. A folder is given by its label, which is its position in the proposal."""
+"""Edits to whole folders, each given by its label."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
 
-from mailsort.arrays import Labels, Mask
-from mailsort.errors import MailsortError
-from mailsort.maildir.names import name_problem
-from mailsort.naming.names import distinct_names
-from mailsort.proposing.editing.branches import Branches
-from mailsort.proposing.proposal import BINNED, STAYS, Folder, Proposal
-
-_MOSTLY = 0.7
+from mailsort.arrays import Labels
+from mailsort.proposing.editing.places import EditError, levels_of, require_room, with_path
+from mailsort.proposing.folders import TOP
+from mailsort.proposing.proposal import NOWHERE, STAYS, Proposal
 
 
-class EditError(MailsortError):
-    """The edit cannot be made. Its message says why, in one sentence."""
+def rename(proposal: Proposal, label: int, typed: str) -> Proposal:
+    """A name with a slash is a path, and also moves the folder."""
+    *above, name = levels_of(typed)
+    folders, parent = proposal.folders, proposal.folders[label].parent
+    from_top = "/" if typed.lstrip().startswith("/") else ""
+    if above:
+        if folders.child_named(folders.base, above[0]) == label:
+            # `Work` becomes `Work/Old`, so the first level is a new folder and not this one.
+            folders = folders.changing(label, name=f"/{name}")
+        folders, parent = with_path(folders, from_top + "/".join(above))
+    elif from_top:
+        parent = TOP
+    return _place(replace(proposal, folders=folders), label, parent, name)
 
 
-def rename(proposal: Proposal, label: int, name: str, taken: Collection[str]) -> Proposal:
-    """`taken` are the names of the folders that exist beside the new ones."""
-    if proposal.folders[label].exists:
-        raise EditError("This folder exists already, and mailsort renames nothing on the disk.")
-    if problem := naming_problem(proposal, name, taken, label):
-        raise EditError(problem)
-    return with_folder(proposal, label, Folder(name, edited=True))
+def nest(proposal: Proposal, label: int, parent: int) -> Proposal:
+    """Moves a folder, with its subfolders, under another or under the base."""
+    return _place(proposal, label, parent, proposal.folders[label].name)
 
 
-def merge(proposal: Proposal, label: int, into: int) -> Proposal:
-    if label == into:
+def merge(proposal: Proposal, labels: Collection[int], into: int) -> Proposal:
+    """The mail of folders and of their subfolders goes to another label."""
+    if into in labels:
         raise EditError("A folder cannot be merged with itself.")
-    homes = np.where(proposal.homes == label, into, proposal.homes)
-    return with_homes(mark_edited(proposal, into), homes)
+    gone = {below for label in labels for below in proposal.folders.subtree(label)}
+    if into in gone:
+        gone -= set(proposal.folders.subtree(into))
+    return _redirected(mark_edited(proposal, into), gone, into)
 
 
-def split(proposal: Proposal, label: int, taken: Collection[str]) -> Proposal:
-    """The smaller part becomes the next folder. The larger keeps its name if that is the user's."""
-    node = Branches(proposal).forks().get(label)
-    if node is None:
-        raise EditError("This folder has no clear parts. Move some of its mail to a new folder instead.")
-    return mark_edited(mark_edited(split_at(proposal, label, node, taken), label), label + 1)
-
-
-def reject(proposal: Proposal, label: int) -> Proposal:
+def leave_alone(proposal: Proposal, label: int) -> Proposal:
     """Its mail stays where it is. What was too doubtful for it remains in the bin."""
-    instead = np.where(proposal.labels == label, STAYS, BINNED)
-    return with_homes(proposal, np.where(proposal.homes == label, instead, proposal.homes))
+    return replace(proposal, folders=proposal.folders.changing(label, left_alone=True, edited=True))
 
 
-def toggle_bin(proposal: Proposal) -> Proposal:
-    """Between moving the bin's mail to a folder of its own and leaving it where it is."""
-    return replace(proposal, keep_misc=not proposal.keep_misc)
+def restore(proposal: Proposal, label: int) -> Proposal:
+    """Takes back "leave alone" or "bad grouping", whatever has been edited since."""
+    folders = proposal.folders
+    if folders[label].dissolved:
+        returning = np.isin(proposal.former, folders.subtree(label)) & ~proposal.by_hand
+        proposal = rehome(proposal, np.flatnonzero(returning), proposal.former[returning])
+        proposal = replace(proposal, former=np.where(returning, NOWHERE, proposal.former))
+    for each in (*folders.ancestry(label), *folders.subtree(label)):
+        if folders[each].left_alone or (folders[each].dissolved and each in folders.subtree(label)):
+            folders = folders.changing(each, left_alone=False, dissolved=False)
+    if folders is proposal.folders:
+        raise EditError("This folder is neither left alone nor dissolved.")
+    return pruned(replace(proposal, folders=folders))
 
 
-def add_folder(proposal: Proposal, folder: Folder, taken: Collection[str]) -> Proposal:
-    """An empty folder with the last label. It lasts only if the next edit gives it mail."""
-    if not folder.exists and (problem := naming_problem(proposal, folder.name, taken)):
-        raise EditError(problem)
-    return replace(proposal, folders=(*proposal.folders, folder))
+def rehome(proposal: Proposal, rows: Labels, labels: Labels | int) -> Proposal:
+    """Gives mail other labels, over any that answers gave it, and notes where it was."""
+    grouped, taught, former = proposal.grouped.copy(), proposal.taught.copy(), proposal.former.copy()
+    homes = proposal.homes[rows]
+    # Mail from a dissolved folder keeps its way back, however often it is regrouped.
+    dissolved = [label for label, folder in enumerate(proposal.folders) if folder.dissolved]
+    noted = (homes >= 0) & (homes != labels) & ~np.isin(former[rows], dissolved)
+    former[rows[noted]] = homes[noted]
+    grouped[rows], taught[rows] = labels, NOWHERE
+    return replace(proposal, grouped=grouped, taught=taught, former=former)
 
 
-def naming_problem(
-    proposal: Proposal, name: str, taken: Collection[str], label: int | None = None
-) -> str | None:
-    """Why a new folder, or the one with `label`, cannot be called `name`."""
-    if name.lower() in map(str.lower, _names_in_use(proposal, taken, [label])):
-        return f"There is a folder called {name} already."
-    return name_problem(name)
-
-
-def split_at(proposal: Proposal, label: int, node: int, taken: Collection[str]) -> Proposal:
-    survey, folder = proposal.survey, proposal.folders[label]
-    inside = (proposal.homes == label) & ~proposal.by_hand
-    sides = [
-        inside & np.isin(survey.clustering.leaves, survey.clustering.tree.leaves(each))
-        for each in survey.clustering.tree.children(node)
+def pruned(proposal: Proposal) -> Proposal:
+    """Without the new folders that have no mail left, so that their names are free."""
+    folders, labels = proposal.folders, np.concatenate([proposal.grouped, proposal.taught])
+    needed = set(np.flatnonzero(np.bincount(labels[labels >= 0])).tolist())
+    needed.update(label for label, folder in enumerate(folders) if folder.dissolved)
+    needed.update(above for label in (*needed, folders.base) for above in folders.ancestry(label))
+    empty = [
+        at for at, folder in enumerate(folders) if folder.name and not folder.exists and at not in needed
     ]
-    leaving: Mask = min(sides, key=lambda side: np.count_nonzero(side & (proposal.labels == label)))
-    homes = proposal.homes + (leaving | (proposal.homes > label))
-    folders = (*proposal.folders[: label + 1], Folder(""), *proposal.folders[label + 1 :])
-    parted = replace(proposal, folders=folders, homes=homes)
-    keeps_name = (
-        folder.edited or folder.exists or name_still_fits(len(parted.rows(label)), len(proposal.rows(label)))
-    )
-    return named_afresh(parted, [label + 1] if keeps_name else [label, label + 1], taken)
-
-
-def name_still_fits(part: int, whole: int) -> bool:
-    """A folder that gains or loses a small share of its mail is the same folder to the user."""
-    return part >= _MOSTLY * whole
-
-
-def named_afresh(proposal: Proposal, labels: Sequence[int], taken: Collection[str]) -> Proposal:
-    offers = [proposal.survey.describer.names(proposal.rows(label)) for label in labels]
-    names = distinct_names(offers, _names_in_use(proposal, taken, labels))
-    for label, name in zip(labels, names, strict=True):
-        proposal = with_folder(proposal, label, Folder(name))
-    return proposal
-
-
-def with_homes(proposal: Proposal, homes: Labels) -> Proposal:
-    """Drops the folders that are left without mail, so the labels after them change."""
-    count = len(proposal.folders)
-    used = np.bincount(homes[(homes >= 0) & ~proposal.survey.held], minlength=count) > 0
-    # The last two entries are those that the negative labels pick.
-    labels = np.append(np.where(used, used.cumsum() - 1, BINNED), [STAYS, BINNED]).astype(np.int16)
-    folders = tuple(folder for folder, kept in zip(proposal.folders, used, strict=True) if kept)
-    return replace(proposal, folders=folders, homes=labels[homes])
-
-
-def with_folder(proposal: Proposal, label: int, folder: Folder) -> Proposal:
-    return replace(proposal, folders=(*proposal.folders[:label], folder, *proposal.folders[label + 1 :]))
+    return replace(proposal, folders=folders.without(empty)) if empty else proposal
 
 
 def mark_edited(proposal: Proposal, label: int) -> Proposal:
-    return with_folder(proposal, label, replace(proposal.folders[label], edited=True))
+    return (
+        replace(proposal, folders=proposal.folders.changing(label, edited=True)) if label >= 0 else proposal
+    )
 
 
-def _names_in_use(proposal: Proposal, taken: Collection[str], but: Collection[int | None]) -> list[str]:
-    others = (folder for label, folder in enumerate(proposal.folders) if label not in but)
-    return [*taken, *(folder.name for folder in others if not folder.exists)]
+def _place(proposal: Proposal, label: int, parent: int, name: str) -> Proposal:
+    folders = proposal.folders
+    if folders[label].exists:
+        raise EditError("This folder exists already. Rename or move it from the home screen.")
+    if parent in (below := folders.subtree(label)):
+        raise EditError("A folder cannot be put inside itself.")
+    height = max(len(folders.ancestry(each)) for each in below) - len(folders.ancestry(label)) + 1
+    require_room(folders, parent, name, height)
+    if (namesake := folders.child_named(parent, name)) not in (None, label):
+        assert namesake is not None
+        if folders[namesake].exists or len(proposal.rows(namesake, deep=True)):
+            raise EditError(f"There is a folder called {folders[namesake].name} already.")
+        # The user cannot see it, as all its mail is doubtful or has followed an answer.
+        hidden = folders.subtree(namesake)
+        proposal = _redirected(proposal, hidden, label)
+        folders = proposal.folders.without(hidden)
+    return pruned(replace(proposal, folders=folders.changing(label, name=name, parent=parent, edited=True)))
+
+
+def _redirected(proposal: Proposal, labels: Collection[int], into: int) -> Proposal:
+    def redirect(array: Labels) -> Labels:
+        return np.where(np.isin(array, list(labels)), into, array).astype(np.int16)
+
+    former = redirect(proposal.former) if into > STAYS else proposal.former
+    moved = replace(
+        proposal, grouped=redirect(proposal.grouped), taught=redirect(proposal.taught), former=former
+    )
+    return pruned(moved)

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mailsort.arrays import UNASSIGNED, Floats, Labels, normalise_rows
+from mailsort.arrays import UNASSIGNED, Floats, Labels
 from mailsort.maildir.files import MailFile
 from mailsort.moving.lookup import finder_for
-from mailsort.proposing.proposal import BINNED, STAYS, Proposal
+from mailsort.proposing.proposal import BINNED, STAYS, Origin, Proposal
 from mailsort.proposing.survey import Survey
 from mailsort.reading.parse import read_text
 from mailsort.reading.source import UnreadableMessageError
@@ -25,58 +25,26 @@ class Order(Enum):
     NEWEST = "newest first"
 
 
-class Tally(NamedTuple):
-    label: int
-    size: int
-    unread: int
-    cohesion: float | None
-    """The mean cosine between a message and the folder's middle. None for mail that was not clustered."""
-
-
 class Timeline(NamedTuple):
     first: int
     last: int
     counts: list[int]
 
 
-def tallies(proposal: Proposal) -> list[Tally]:
-    """For each folder, then the bin, then the mail that stays."""
-    survey, found = proposal.survey, []
-    for label in (*range(len(proposal.folders)), BINNED, STAYS):
-        rows = proposal.rows(label)
-        clustered = rows[survey.clustering.leaves[rows] != UNASSIGNED]
-        known = label >= 0 and 2 * len(clustered) > len(rows)
-        cohesion = (
-            float(np.linalg.norm(survey.clustering.embeddings[clustered[:SAMPLE]].mean(axis=0)))
-            if known
-            else None
-        )
-        found.append(Tally(label, len(rows), int(np.count_nonzero(survey.unread[rows])), cohesion))
-    return found
+def cohesion(proposal: Proposal, label: int) -> float:
+    """The mean cosine between the messages of a folder, with its subfolders, and their centroid."""
+    return float(np.linalg.norm(_centroid(proposal.survey, proposal.rows(label, deep=True))))
 
 
-def ordered(survey: Survey, rows: Labels, order: Order) -> Labels:
+def ordered(proposal: Proposal, rows: Labels, order: Order) -> Labels:
+    survey = proposal.survey
     if order is Order.NEWEST or not len(rows):
         return rows[np.argsort(-survey.dates[rows], kind="stable")]
+    closeness = _coarse((survey.similarity.embeddings @ _centroid(survey, rows))[survey.threads[rows]])
     if order is Order.DOUBTFUL:
-        return rows[
-            np.lexsort((_coarse(survey.clustering.typicality[rows]), _coarse(survey.confidence[rows])))
-        ]
-    closeness = np.where(
-        survey.clustering.leaves == UNASSIGNED,
-        survey.clustering.typicality,
-        survey.clustering.embeddings @ _middle(survey, rows),
-    )
-    return rows[np.argsort(_coarse(-closeness[rows]), kind="stable")]
-
-
-def likeness(proposal: Proposal, rows: Labels) -> list[float]:
-    """For each folder, the cosine between its middle and that of these messages."""
-    middle = _middle(proposal.survey, rows)
-    return [
-        float(middle @ _middle(proposal.survey, proposal.rows(label)))
-        for label in range(len(proposal.folders))
-    ]
+        confidence = np.where(proposal.by_hand[rows], 1, proposal.confidence[rows])
+        return rows[np.lexsort((closeness, _coarse(confidence)))]
+    return rows[np.argsort(-closeness, kind="stable")]
 
 
 def timeline(survey: Survey, rows: Labels, periods: int) -> Timeline:
@@ -92,8 +60,8 @@ def votes_on(proposal: Proposal, row: int) -> dict[str, int]:
     A member that has no vote on any mail of this kind was not asked, and is left out.
     """
     homes, home, found = proposal.homes, int(proposal.homes[row]), {}
-    kin = proposal.survey.clustering.leaves == proposal.survey.clustering.leaves[row]
-    for member, votes in proposal.survey.clustering.votes.items():
+    kin = proposal.survey.settled == proposal.survey.settled[row]
+    for member, votes in proposal.survey.votes.items():
         if (votes[kin] == UNASSIGNED).all():
             continue
         alike = (votes == votes[row]) & (homes >= 0)
@@ -110,21 +78,26 @@ def votes_on(proposal: Proposal, row: int) -> dict[str, int]:
 def reason_for(proposal: Proposal, row: int) -> str:
     """Why a message goes where it does."""
     survey, home, label = proposal.survey, int(proposal.homes[row]), int(proposal.labels[row])
-    if survey.held[row]:
-        return "flagged" if survey.files[row].flagged else "in a thread that you flagged or put here"
+    origin, percent = proposal.origins[row], f"{proposal.confidence[row]:.0%}"
+    if survey.held[row] and origin != Origin.FORCED:
+        return "flagged" if survey.files[row].flagged else survey.holds.reasons[survey.holds.causes[row]]
+    if label != proposal.intended[row]:
+        return "its folder is left alone"
     if proposal.by_hand[row]:
-        return "your choice"
+        return "your answer" if origin == Origin.ANSWERED else "your choice"
+    if not proposal.guessed[row]:
+        return "like mail that you placed"
     if home == STAYS:
-        return "its folder was rejected"
+        return "you left it alone before"
     if label == STAYS:
         return "recent and unread, and fits no folder"
     if home == BINNED:
         return "fits no folder"
     if label == BINNED:
-        return f"only {survey.confidence[row]:.0%} sure of {proposal.folders[home].name}"
-    if survey.clustering.leaves[row] == UNASSIGNED and proposal.folders[home].exists:
-        return "like the mail that is there"
-    return f"{survey.confidence[row]:.0%} sure"
+        return f"only {percent} sure of {proposal.folders[home].name}"
+    if survey.settled[row] and proposal.confidence[row] == 1:
+        return "by its list, its sender or a rule"
+    return f"{percent} sure"
 
 
 def body_of(file: MailFile) -> str:
@@ -142,5 +115,6 @@ def _coarse(values: Floats) -> Labels:
     return (values * 32000).astype(np.int16)
 
 
-def _middle(survey: Survey, rows: Labels) -> Floats:
-    return np.asarray(normalise_rows(survey.clustering.embeddings[rows[:SAMPLE]].sum(axis=0)[None])[0])
+def _centroid(survey: Survey, rows: Labels) -> Floats:
+    embeddings = survey.similarity.embeddings[survey.threads[rows[:SAMPLE]]]
+    return np.asarray(embeddings.sum(axis=0) / max(len(embeddings), 1))

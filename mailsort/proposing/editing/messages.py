@@ -1,57 +1,42 @@
-"""Choosing messages, and giving them another home. Messages are given by their rows in the survey."""
+"""Giving messages another home, and drawing in the mail like them. Messages are rows of the survey."""
 
-import unicodedata
 from dataclasses import replace
 
 import numpy as np
 
-from mailsort.arrays import Labels, number_values
-from mailsort.proposing.editing.folders import EditError, mark_edited, with_homes
-from mailsort.proposing.proposal import Proposal
-from mailsort.proposing.survey import Survey
+from mailsort.arrays import Labels, Mask
+from mailsort.proposing.editing.folders import mark_edited, pruned, rehome
+from mailsort.proposing.editing.places import EditError
+from mailsort.proposing.holds import whole_threads
+from mailsort.proposing.proposal import STAYS, Origin, Proposal
+from mailsort.teaching.spreading import followers
 
 
-def reassign(proposal: Proposal, rows: Labels, into: int) -> Proposal:
-    """Sends messages to a folder, BINNED or STAYS. Those that are held stay where they are."""
-    rows = movable(proposal, rows)
+def place(proposal: Proposal, rows: Labels, into: int, *, insist: bool = False) -> Proposal:
+    """Sends messages to a folder, BINNED or STAYS. Held mail, such as a flagged thread, needs `insist`."""
+    held = proposal.survey.held[rows]
+    if not (insist or into == STAYS):
+        rows, held = rows[~held], held[~held]
     if not len(rows):
-        raise EditError("Mail that you have flagged or put here never moves, nor does its thread.")
-    homes, placed = proposal.homes.copy(), proposal.by_hand.copy()
-    homes[rows], placed[rows] = into, True
-    proposal = replace(proposal, placed=placed)
-    return with_homes(mark_edited(proposal, into) if into >= 0 else proposal, homes)
+        raise EditError("This mail is held in place, and moves only if you insist.")
+    origins = proposal.origins.copy()
+    origins[rows] = np.where(held & insist, Origin.FORCED, Origin.PLACED)
+    return pruned(mark_edited(replace(rehome(proposal, rows, into), origins=origins), into))
 
 
-def movable(proposal: Proposal, rows: Labels) -> Labels:
-    return rows[~proposal.survey.held[rows]]
+def draw_in(proposal: Proposal, rows: Labels, into: int) -> Proposal:
+    """Sends the threads like these messages, which have just been placed in a folder, after them."""
+    survey, similarity = proposal.survey, proposal.survey.similarity
+    moved = np.unique(survey.threads[rows])
+    alike = followers(similarity, moved, proposal.intended[similarity.firsts])
+    drawn = np.isin(survey.threads, alike) & free(proposal) & (proposal.intended != into)
+    origins = np.where(drawn, Origin.DRAWN, proposal.origins).astype(np.int8)
+    return pruned(replace(rehome(proposal, np.flatnonzero(drawn), into), origins=origins))
 
 
-class Index:
-    """Finds the messages of a thread, of a sender, or with certain words."""
-
-    def __init__(self, survey: Survey) -> None:
-        self._threads = survey.threads
-        self._senders = number_values(message.sender for message in survey.messages)
-        self._lines = [_fold(f"{m.subject} {m.sender_name} {m.sender} {m.list_id}") for m in survey.messages]
-
-    def thread(self, row: int) -> Labels:
-        return np.flatnonzero(self._threads == self._threads[row])
-
-    def sender(self, row: int) -> Labels:
-        return np.flatnonzero(self._senders == self._senders[row])
-
-    def search(self, query: str) -> Labels:
-        """Each word must be part of the subject, sender or list, whatever its case and accents."""
-        lines = self._lines
-        rows: range | list[int] = range(len(lines))
-        for word in sorted(set(_fold(query).split()), key=len, reverse=True):
-            rows = [row for row in rows if word in lines[row]]
-        return np.array(rows, int)
-
-
-def _fold(text: str) -> str:
-    if not text.isascii():
-        text = "".join(
-            each for each in unicodedata.normalize("NFKD", text) if not unicodedata.combining(each)
-        )
-    return text.casefold()
+def free(proposal: Proposal) -> Mask:
+    """The mail that may follow an example: no message of its thread is placed, held or left alone."""
+    survey = proposal.survey
+    bound = proposal.by_hand | survey.held | (proposal.grouped == STAYS)
+    bound |= np.isin(proposal.homes, proposal.left_alone)
+    return ~whole_threads(survey.threads, bound)

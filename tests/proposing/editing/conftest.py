@@ -1,6 +1,7 @@
 import pytest
 
 from mailsort.mailbox.opening import open_mailbox
+from mailsort.proposing.editing.review import Review
 from tests.proposing.editing.proposals import fixed_proposal, write_mail
 
 
@@ -17,3 +18,8 @@ def mailbox(root):
 @pytest.fixture
 def proposal(mailbox):
     return fixed_proposal(mailbox)
+
+
+@pytest.fixture
+def review(mailbox, proposal):
+    return Review(mailbox, proposal)
