@@ -9,7 +9,7 @@ from mailsort.naming.addresses import as_in_address, is_token
 from mailsort.reading.message import Message
 from mailsort.reading.organisations import MAIL_PROVIDERS, organisation_of
 
-SAMPLE = 200
+SAMPLE = 100
 """Messages that are looked at for a name."""
 USUAL = 0.5
 """The share of a sender's mail that a name needs, unless the domain confirms it."""
@@ -20,20 +20,20 @@ ONE_WORD = 10
 """A domain with more letters is probably several words run together."""
 
 _BREAK = re.compile(r"\s[-–—|•·@]+\s|\s(?:via|from|at|on behalf of)\s|[,:;|()\[\]<>!\"]")
-_WORD = re.compile(r"[^\W_](?:[\w'’.+-]*[\w+])?|&")
+_WORD = re.compile(r"[^\W_](?:[\w'’.+&-]*[\w+])?|&")
 _SUFFIX = re.compile(r"\.(?:com|org|net|io|co|gov|edu|example|[a-z]{2})(?:\.[a-z]{2})?$", re.IGNORECASE)
 _FILLER = re.compile(
-    r"\b(?:(?:the|your|das|ihr|dein) (?=.* team$)|team|hq|no[- ]?reply|do[- ]not[- ]reply|info|"
-    r"notifications?|alerts?|support|customer (?:services?|care)|customer|kundenservice|inc|ltd|llc|gmbh|ag|"
-    r"dr|prof|rep|representative|senator|congress(?:wo)?man)\b\.?",
+    r"\b(?:(?:the|your|das|ihr|dein) (?=.* team$)|(?:account )?team|hq|no[- ]?reply|do[- ]not[- ]reply|info|"
+    r"notifications?|(?:job )?alerts?|receipts|support|customer (?:services?|care)|customer|kundenservice|"
+    r"inc|ltd|llc|plc|gmbh|ag|dr|prof|rep|representative|senator|congress(?:wo)?man)\b\.?",
     re.IGNORECASE,
 )
 _ROBOT = re.compile(r"\b(?:bot\d*|robot|daemon)\b")
 _FEEDS = re.compile(r"rss|^feeds?$")
 _TAG = re.compile(r"\[([^\W\d][\w .-]{1,30})\]")
 _GENERIC_LISTS = {"all", "announce", "dev", "devel", "discuss", "general", "list", "social", "user", "users"}
-_SPELLINGS = {name.lower(): name for name in ("GitHub", "GitLab", "LinkedIn", "YouTube", "SourceForge")}
-"""Of the platforms whose mail bears their members' names, and so never their own."""
+_PLATFORMS = {name.lower(): name for name in ("GitHub", "GitLab", "Jira", "LinkedIn", "YouTube")}
+"""Their mail bears their members' names, and seldom their own."""
 
 
 def identity_of(messages: Sequence[Message]) -> tuple[str, str]:
@@ -41,15 +41,12 @@ def identity_of(messages: Sequence[Message]) -> tuple[str, str]:
 
     A newsletter on a platform, or a robot on a shared host, is a tenant. A shop's order desk is not.
     """
-    address = messages[0].sender
-    organisation, names = organisation_of(address), _display_names(messages[:SAMPLE])
-    count = min(len(messages), SAMPLE)
-    if organisation not in MAIL_PROVIDERS:
-        confirming = sum(uses for name, uses in names.items() if _mentions(name, organisation))
-        if confirming >= CONFIRMED * count:
-            return organisation, ""
-    tenant = _usual(names, count) or _robot_name(address)
-    return organisation, tenant or (address if organisation in MAIL_PROVIDERS or not organisation else "")
+    sample, address = messages[:SAMPLE], messages[0].sender
+    organisation = organisation_of(address)
+    if _speaks_for(organisation, _display_names(sample), len(sample)):
+        return organisation, ""
+    anyones = organisation in MAIL_PROVIDERS or not organisation
+    return organisation, _tenant(address, sample) or (address if anyones else "")
 
 
 def sender_names(messages: Sequence[Message], known_words: Collection[str]) -> list[str]:
@@ -60,31 +57,21 @@ def sender_names(messages: Sequence[Message], known_words: Collection[str]) -> l
     sample = messages[:SAMPLE]
     address = Counter(message.sender for message in sample).most_common(1)[0][0]
     organisation, names = organisation_of(address), _display_names(sample)
-    usual, robot = _usual(names, len(sample)), _robot_name(address)
+    tenant = "" if _speaks_for(organisation, names, len(sample)) else _tenant(address, sample)
     if organisation in MAIL_PROVIDERS or not organisation:
-        return [name for name in (usual, robot) if name]
-    spelled = _spelled(organisation, names.elements())
+        return [tenant] if tenant else []
+    spelled = _spelled(organisation, names.elements()) or spelled_organisation(organisation, sample)
+    if tenant:
+        return [tenant, f"{tenant} ({spelled or organisation.title()})"]
     # "Ana Ruiz" is better than the "Ruiz" that is left of "Team Ruiz".
-    own = sorted(
+    own = max(
         (name for name in names if _mentions(name, organisation)),
-        key=lambda name: -names[name] * (1.5 if " " in name else 1),
+        key=lambda name: names[name] * (1.5 if " " in name else 1),
+        default="",
     )
-    whole = spelled if " " in spelled and spelled in names else ""
-    best_own = own[0] if own and (not spelled or names[own[0]] >= USUAL * len(sample)) else ""
-    if (
-        usual
-        and not _mentions(usual, organisation)
-        and sum(names[name] for name in own) < CONFIRMED * len(sample)
-    ):
-        return [usual, f"{usual} {spelled or organisation.title()}"]
-    found = [
-        whole,
-        best_own,
-        robot,
-        spelled or spelled_organisation(organisation, sample) or _as_words(organisation, known_words),
-        usual,
-    ]
-    return list(dict.fromkeys(filter(None, found)))
+    exact = " " in spelled and (spelled in names or own in spelled)
+    first = spelled if spelled and (exact or names[own] < USUAL * len(sample)) else own
+    return list(dict.fromkeys(filter(None, [first, spelled or _as_words(organisation, known_words), own])))
 
 
 def spelled_organisation(organisation: str, messages: Sequence[Message]) -> str:
@@ -93,7 +80,7 @@ def spelled_organisation(organisation: str, messages: Sequence[Message]) -> str:
     hyphenated = (
         organisation.replace("-", " ").title() if "-" in organisation and not is_token(organisation) else ""
     )
-    return _SPELLINGS.get(organisation) or _spelled(organisation, texts) or hyphenated
+    return _PLATFORMS.get(organisation) or _spelled(organisation, texts) or hyphenated
 
 
 def list_names(posts: Sequence[Message]) -> list[str]:
@@ -124,6 +111,22 @@ def person_name(display_name: str) -> str:
     return " ".join(reversed(display_name.split(", ", 1)))
 
 
+def _speaks_for(organisation: str, names: Counter[str], count: int) -> bool:
+    """Whether an address is the organisation's own, going by the `names` on `count` of its messages."""
+    confirming = sum(uses for name, uses in names.items() if _mentions(name, organisation))
+    return organisation in _PLATFORMS or (
+        organisation not in MAIL_PROVIDERS and confirming >= CONFIRMED * count
+    )
+
+
+def _tenant(address: str, messages: Sequence[Message]) -> str:
+    """The name that an address usually has. Of several, the one that it is made from."""
+    local_part = as_in_address(address.partition("@")[0])
+    usual = [name for name, uses in _display_names(messages).most_common(3) if uses >= USUAL * len(messages)]
+    usual.sort(key=lambda name: local_part not in as_in_address(name))
+    return _PLATFORMS.get(local_part) or next(iter(usual), "") or _robot_name(address)
+
+
 def _display_names(messages: Sequence[Message]) -> Counter[str]:
     return Counter(name for message in messages for name in _names_in(message.sender_name))
 
@@ -131,7 +134,7 @@ def _display_names(messages: Sequence[Message]) -> Counter[str]:
 @lru_cache(maxsize=4096)
 def _names_in(display_name: str) -> tuple[str, ...]:
     """ "Ana" and "Tidepool" for "Ana from the Tidepool Team"."""
-    if re.fullmatch(r"[^\W\d]+, [^\W\d]+", display_name):
+    if re.fullmatch(r"[^\W\d]+, [^\W\d]+", display_name) and display_name.istitle():
         display_name = person_name(display_name)
     names = []
     for part in _BREAK.split(display_name[:120]):
@@ -150,11 +153,7 @@ def _mentions(name: str, organisation: str) -> bool:
     """Whether the domain is made from the name: from a word of it, or from its initials."""
     label, words = as_in_address(organisation), [as_in_address(word) for word in name.split()]
     initials = "".join(word[:1] for word in words if word not in ("the", "of", "for", "and"))
-    return any(
-        word == label
-        or (len(word) > 2 and word != "the" and (label.startswith(word) or label.endswith(word)))
-        for word in (*words, initials)
-    )
+    return any(word == label or (len(word) > 3 and label.startswith(word)) for word in (*words, initials))
 
 
 def _spelled(organisation: str, texts: Iterable[str]) -> str:
@@ -175,7 +174,8 @@ def _runs(text: str) -> Iterator[str]:
     words = [_SUFFIX.sub("", word) for word in _WORD.findall(text[:200].replace("’", "'"))]
     for start in range(len(words)):
         for end in range(start + 1, min(start + MAX_WORDS, len(words)) + 1):
-            yield " ".join(words[start:end])
+            if "&" not in (words[start], words[end - 1]):
+                yield " ".join(words[start:end])
 
 
 def _as_words(label: str, known_words: Collection[str]) -> str:

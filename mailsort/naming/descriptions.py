@@ -19,7 +19,9 @@ from mailsort.naming.unspaced import is_content, is_pair, is_set_phrase, whole_w
 from mailsort.naming.wordlists import VAGUE, is_unfit
 from mailsort.reading.words import words_of
 
-SAMPLE = 600
+SAMPLE = 300
+"""The messages, or threads, of a folder whose senders and subjects are looked at."""
+OWNER_SAMPLE = 3000
 TERMS = 10
 SENDERS = 5
 SUBJECTS = 3
@@ -51,7 +53,7 @@ class Describer:
     def __init__(self, corpus: Corpus) -> None:
         self._messages, self._threads = corpus.messages, corpus.threads
         self._terms = Terms(corpus)
-        owner = find_owner(corpus.messages[: 5 * SAMPLE])
+        owner = find_owner(corpus.messages[:OWNER_SAMPLE])
         self._origins = Origins(corpus.messages, owner, self._terms.of_word)
         people = find_people(corpus.messages[:BACKGROUND_SAMPLE], corpus.counts.parties)
         self._people = {

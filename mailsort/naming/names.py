@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 from itertools import chain, count
 
-from mailsort.maildir.names import MAX_NAME_LENGTH, is_special_name, legal_name
+from mailsort.maildir.names import MAX_NAME_LENGTH, legal_name
+from mailsort.maildir.purposes import is_special_name
 from mailsort.naming.addresses import as_in_address
 
 OFFERED = 3

@@ -11,9 +11,9 @@ from mailsort.features.corpus import Corpus
 
 BUSY = 20
 """A sender with more messages than this counts for less than their number."""
-SAMPLE = 1500
+SAMPLE = 1000
 """Messages of a folder. They come in the order of a hash, so the first are a fair sample."""
-BACKGROUND_SAMPLE = 15_000
+BACKGROUND_SAMPLE = 12_000
 SPELLING_SAMPLE = 400
 
 
