@@ -150,10 +150,13 @@ def _usual(names: Counter[str], count: int) -> str:
 
 @lru_cache(maxsize=4096)
 def _mentions(name: str, organisation: str) -> bool:
-    """Whether the domain is made from the name: from a word of it, or from its initials."""
+    """Whether the domain is made from the name: from all of it, from a word of it, or from its initials."""
     label, words = as_in_address(organisation), [as_in_address(word) for word in name.split()]
     initials = "".join(word[:1] for word in words if word not in ("the", "of", "for", "and"))
-    return any(word == label or (len(word) > 3 and label.startswith(word)) for word in (*words, initials))
+    whole = "".join(words)
+    return (len(whole) > 3 and whole in label) or any(
+        word == label or (len(word) > 3 and label.startswith(word)) for word in (*words, initials)
+    )
 
 
 def _spelled(organisation: str, texts: Iterable[str]) -> str:
