@@ -6,7 +6,8 @@ from mailsort.errors import MailsortError
 from mailsort.filing.account import FilingAccount, filing_lock
 from mailsort.filing.tracking import update_ledger
 from mailsort.mailbox.opening import Mailbox
-from mailsort.mailbox.roles import account_roles
+from mailsort.mailbox.roles import account_roles, roles_of
+from mailsort.moving.targets import refusal
 from mailsort.progress import Progress, silently
 from mailsort.store import choices
 
@@ -28,10 +29,11 @@ def resolve_learnable(mailbox: Mailbox, folders: Sequence[str]) -> list[str]:
     names = list(dict.fromkeys(name if name in allowed else mailbox.tree.resolve(name) for name in folders))
     for name in names:
         if name not in allowed:
+            if purpose := roles_of(mailbox, name).special.get(name):
+                raise refusal(name, purpose)
             raise MailsortError(
                 f"mailsort does not file mail in {name}.",
-                "Inboxes, bins, Sent, Drafts, Trash, Junk and Archive cannot be destinations, "
-                "nor can the folders of an account without an inbox.",
+                "Inboxes and bins cannot be destinations, nor the folders of an account without an inbox.",
             )
     return names
 

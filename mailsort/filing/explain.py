@@ -14,7 +14,7 @@ from mailsort.filing.training import trained
 from mailsort.mailbox.opening import Mailbox
 from mailsort.mailbox.roles import account_roles
 from mailsort.maildir.files import MailFile
-from mailsort.moving.plan import FILING
+from mailsort.moving.plan import CHOICE, FILING, RENAME
 from mailsort.progress import Progress, silently
 from mailsort.reading.message import Message
 from mailsort.reading.parse import read_message
@@ -56,8 +56,7 @@ def explain(mailbox: Mailbox, wanted: str, progress: Progress = silently) -> Exp
         decision, forecast = decision_on(state, message.key), None
         if folder not in account.roles.ordinary:
             classifier = trained(mailbox, account.roles, progress)
-            file = MailFile(str(directory), path.parent.name, path.name, 0, 0, 0)
-            forecast = decide(account, classifier, [(file, message)])[0].decision
+            forecast = decide(account, classifier, [(_in_inbox(account, path), message)])[0].decision
         story = _story(account, list(moves_made(state, key=message.key)), entry, decision)
     return Explanation(str(path), message.subject, message.sender, folder, story, decision, forecast)
 
@@ -84,6 +83,13 @@ def _locate(accounts: list[FilingAccount], wanted: str) -> Path:
     return min(found)[1]
 
 
+def _in_inbox(account: FilingAccount, path: Path) -> MailFile:
+    """The file as filing would meet it. Its side leads from the inbox to wherever it really is."""
+    inbox, status = account.roles.paths[account.inbox], path.stat()
+    side = os.path.relpath(path.parent, inbox)
+    return MailFile(str(inbox), side, path.name, status.st_size, status.st_mtime_ns, status.st_ino)
+
+
 def _read(path: Path) -> Message:
     try:
         return read_message(str(path))
@@ -103,11 +109,16 @@ def _story(
         elif move.kind == FILING:
             reason = decision.reason if decision else ""
             story.append(f"mailsort filed it in {move.folder} (run {move.run}). {reason}".strip())
+        elif move.kind == CHOICE:
+            story.append(f"You filed it in {move.folder} (run {move.run}).")
+        elif move.kind == RENAME:
+            story.append(f"A rename of {move.source} put it in {move.folder} (run {move.run}).")
         else:
             story.append(f"A reorganize that you accepted put it in {move.folder} (run {move.run}).")
     if entry is None:
         return story
-    if entry.former and not (moves and moves[-1].undone and moves[-1].folder == entry.folder):
+    told = moves and (moves[-1].undone or moves[-1].kind == CHOICE) and moves[-1].folder == entry.folder
+    if entry.former and not told:
         story.append(f"You moved it from {entry.former} to {entry.folder}.")
     if entry.standing == Standing.MOVED:
         story.append("mailsort will not file it again.")

@@ -1,29 +1,35 @@
 """Files the mail that has arrived since the last look. With nothing new, it loads no model."""
 
+import zlib
+from sqlite3 import Connection
 from typing import TYPE_CHECKING
 
 import msgspec
+from msgspec.structs import replace
 
 from mailsort.classifier.decision import Standing
 from mailsort.filing.account import FilingAccount, filing_lock
 from mailsort.filing.deciding import Ruling, decide
+from mailsort.filing.holds import Mail
 from mailsort.filing.tracking import update_ledger
 from mailsort.mailbox.opening import Mailbox
 from mailsort.mailbox.roles import account_roles
 from mailsort.maildir.files import MailFile
 from mailsort.maildir.move import GONE
 from mailsort.moving.apply import apply, finish_pending
+from mailsort.moving.commands import run_command
 from mailsort.moving.outcome import Obstacle, Outcome
 from mailsort.moving.plan import FILING, Destination, Plan, PlannedMessage
 from mailsort.progress import Progress, silently
-from mailsort.reading.message import Message
-from mailsort.store import decisions
+from mailsort.store import correspondence, decisions, journal
+from mailsort.store.holds import HeldMail, forget_departed
 from mailsort.store.ledger import Ledger, Placed, Position
 
 if TYPE_CHECKING:
     from mailsort.filing.training import Training
 
 _BATCH = 2500
+_DECISIONS_BETWEEN_PRUNINGS = 1000
 FILING_IS_OFF = "No folder is a destination yet. Run `mailsort learn`, or accept a `mailsort reorganize`."
 
 
@@ -39,7 +45,8 @@ class Sorted(msgspec.Struct, frozen=True, gc=False):
 
     @property
     def line(self) -> str:
-        place = f"to {self.folder}" if self.folder else f"stays in {self.inbox}"
+        """For a log. That of mail which stays ends with the reason."""
+        place = f"to {self.folder}" if self.folder else f"stays in {self.inbox}. {self.reason}"
         return f'{self.sender[:60] or "(no sender)"} "{self.subject[:80]}": {place}'
 
 
@@ -58,31 +65,52 @@ class Sorter:
     """`sort` uses it once, and the watcher for as long as it runs."""
 
     def __init__(self, *, dry_run: bool = False, resident: bool = False) -> None:
-        """The watcher's is `resident`: it takes mail in batches, and leaves training to others."""
+        """The watcher's is `resident`: it takes mail in batches, and neither trains nor runs the hook."""
         self._dry_run, self._resident = dry_run, resident
         self._trainings: dict[str, Training] = {}
         self._shown: dict[str, set[Placed]] = {}
-        self.training_needed = self.training_useful = self.more_due = False
+        self._unpruned = 0
+        self.training_needed = self.training_useful = self.more_due = self.moved = False
 
     def sort(self, mailbox: Mailbox, progress: Progress = silently, *, retry: bool = True) -> Report:
         """`retry` includes the mail that could not be moved before."""
-        report, plans = Report(), []
-        self.training_needed = self.training_useful = self.more_due = False
+        report, plans, hook = Report(), [], mailbox.config.after_move
+        mailbox = replace(mailbox, config=replace(mailbox.config, after_move=()))
+        self.training_needed = self.training_useful = self.more_due = self.moved = False
         if not self._dry_run:
-            for outcome in finish_pending(mailbox, unattended=True):
-                report.finished += [outcome] if outcome.kind != FILING and not outcome.waiting else []
-                report.waiting += outcome.waiting
-                report.warnings += outcome.warnings
+            self._finish_pending(mailbox, report, progress)
         with filing_lock(mailbox, progress) as state:
             for roles in account_roles(mailbox):
                 account = FilingAccount(mailbox, state, roles)
                 if account.is_on():
                     plans.append(self._plan(account, progress, retry))
                     report.on |= bool(mailbox.config.rules or account.destinations())
-        # Outside the lock, as the hook that follows a move may run mailsort itself.
+            self._prune(state, sum(map(len, plans)), retry)
+        # Outside the lock, as a sync may run mailsort from a hook of its own.
         for found in plans:
-            self._carry_out(mailbox, found, report)
+            self._carry_out(mailbox, found, report, progress)
+        if hook and self.moved and not self._resident:
+            report.warnings += filter(None, [run_command("after_move", hook)])
         return report
+
+    def _finish_pending(self, mailbox: Mailbox, report: Report, progress: Progress) -> None:
+        with mailbox.state() as state:
+            before = {run.id: _moved_by(state, run.id) for run in journal.pending_runs(state)}
+        for outcome in finish_pending(mailbox, progress, unattended=True) if before else ():
+            if outcome.kind != FILING and not outcome.waiting:
+                report.finished.append(outcome)
+            report.waiting += outcome.waiting
+            report.warnings += outcome.warnings
+            self.moved |= outcome.total > before.get(outcome.run or 0, 0)
+
+    def _prune(self, state: Connection, decided: int, retry: bool) -> None:
+        """Forgets deleted mail. That takes a pass over some tables, so the watcher does it seldom."""
+        self._unpruned += decided
+        if (retry or self._unpruned >= _DECISIONS_BETWEEN_PRUNINGS) if self._resident else decided:
+            self._unpruned = 0
+            decisions.forget_deleted(state)
+            correspondence.forget_deleted(state)
+            forget_departed(state)
 
     def _plan(self, account: FilingAccount, progress: Progress, retry: bool) -> list[tuple[MailFile, Sorted]]:
         if self._resident and account.ledger.position() is None:
@@ -99,11 +127,11 @@ class Sorter:
         read = account.read_placed(self._batch(account.inbox, due), progress)
         mail = sorted(((file, message) for _, file, message in read), key=lambda pair: pair[1].date)
         rulings = decide(account, classifier, mail) if mail else []
-        if not self._dry_run:
-            _record(account, mail, rulings)
+        known = _record(account, mail, rulings) if mail and not self._dry_run else set()
         return [
             (file, Sorted(m.key, m.subject, m.sender, account.inbox, d.folder, d.reason, d.confidence))
-            for (file, m), (d, _) in zip(mail, rulings, strict=True)
+            for (file, m), (d, *_) in zip(mail, rulings, strict=True)
+            if m.key not in known
         ]
 
     def _training(self, account: FilingAccount, position: Position, progress: Progress) -> "Training":
@@ -126,7 +154,9 @@ class Sorter:
             self._shown[inbox] = shown.union(due)
         return due
 
-    def _carry_out(self, mailbox: Mailbox, found: list[tuple[MailFile, Sorted]], report: Report) -> None:
+    def _carry_out(
+        self, mailbox: Mailbox, found: list[tuple[MailFile, Sorted]], report: Report, progress: Progress
+    ) -> None:
         by_folder: dict[str, list[PlannedMessage]] = {}
         for file, each in found:
             if each.folder:
@@ -135,17 +165,20 @@ class Sorter:
             report.messages += [each for _, each in found]
             return
         inbox = found[0][1].inbox
-        outcome = apply(mailbox, Plan(inbox, [Destination(*item) for item in by_folder.items()], FILING))
+        outcome = apply(
+            mailbox, Plan(inbox, [Destination(*item) for item in by_folder.items()], FILING), progress
+        )
+        self.moved |= bool(outcome.total)
         report.runs += [outcome.run] if outcome.run else []
         report.waiting += outcome.waiting
         report.warnings += outcome.warnings
         skipped = {each.key: each.reason for each in outcome.skipped}
         for _, each in found:
             if skipped.get(each.key) == GONE:
-                del skipped[each.key]  # The next look shows who took it, and where.
+                del skipped[each.key]  # The next listing shows who took it, and where.
             elif each.folder and each.key in skipped:
                 reason = f"It belongs in {each.folder}, but was skipped: {skipped[each.key]}."
-                report.messages.append(msgspec.structs.replace(each, folder=None, reason=reason))
+                report.messages.append(replace(each, folder=None, reason=reason))
             elif not each.folder or each.folder in outcome.moved:
                 report.messages.append(each)
         if skipped:
@@ -157,18 +190,40 @@ class Sorter:
                 )
 
 
+def _moved_by(state: Connection, run: int) -> int:
+    return sum(batch.count for batch in journal.batches_of(state, run) if batch.settled)
+
+
 def _due(account: FilingAccount, retry: bool) -> list[Placed]:
-    """New mail and, for a `retry`, that whose move failed: it is held, but its decision names a folder."""
-    held = account.ledger.placed([Standing.HELD]) if retry else []
-    decided = ((each, decisions.decision_on(account.state, each.entry.key)) for each in held)
-    return account.ledger.placed([Standing.DUE]) + [each for each, made in decided if made and made.folder]
+    """New mail, that whose hold may have ended and, for a `retry`, that whose move failed."""
+    held = HeldMail(account.state, account.inbox)
+    again = held.lapsed(_settings_digest(account))
+    if retry:
+        holding = held.all()
+        again |= {each.entry.key for each in account.ledger.placed([Standing.HELD])} - holding
+    revisited = [each for each in account.ledger.placed_by_key(again) if each.entry.standing == Standing.HELD]
+    return account.ledger.placed([Standing.DUE]) + revisited
 
 
-def _record(account: FilingAccount, mail: list[tuple[MailFile, Message]], rulings: list[Ruling]) -> None:
-    """Mail that is to move stays due until the journal shows that it has, so a crash loses no decision."""
+def _record(account: FilingAccount, mail: Mail, rulings: list[Ruling]) -> set[str]:
+    """Returns the keys of the mail that is held as before, which is no news.
+
+    Mail that is to move stays due until the journal shows that it has, so a crash loses no decision.
+    """
+    state, held = account.state, HeldMail(account.state, account.inbox)
     by_key = {message.key: ruling for (_, message), ruling in zip(mail, rulings, strict=True)}
-    decisions.record(account.state, {key: ruling.decision for key, ruling in by_key.items()})
-    staying = {key: ruling.held for key, ruling in by_key.items() if not ruling.decision.folder}
-    account.ledger.set_standing((key for key, held in staying.items() if held), Standing.HELD)
-    account.ledger.set_standing((key for key, held in staying.items() if not held), Standing.LEFT)
-    account.state.commit()
+    earlier = {key: decisions.decision_on(state, key) for key, ruling in by_key.items() if ruling.held}
+    same = {key for key, old in earlier.items() if old and old.reason == by_key[key].decision.reason}
+    decisions.record(state, {key: ruling.decision for key, ruling in by_key.items() if key not in same})
+    holds = {key: ruling.hold for key, ruling in by_key.items() if ruling.hold}
+    held.record(holds, {message.key for file, message in mail if file.unread}, _settings_digest(account))
+    held.release(by_key.keys() - holds.keys())
+    for standing in (Standing.DUE, Standing.HELD, Standing.LEFT):
+        account.ledger.set_standing([key for key in by_key if by_key[key].standing == standing], standing)
+    state.commit()
+    return same
+
+
+def _settings_digest(account: FilingAccount) -> str:
+    config = account.mailbox.config
+    return f"{zlib.crc32(msgspec.json.encode([config.hold, config.folders, config.rules])):x}"

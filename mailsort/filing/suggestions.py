@@ -57,7 +57,11 @@ def note_groups(mailbox: Mailbox) -> None:
             if len(left) >= MIN_GROUP:
                 from mailsort.classifier.novelty import largest_group
 
-                unruled = [message for _, _, message in account.read_placed(left) if not rules.match(message)]
+                unruled = [
+                    message
+                    for _, file, message in account.read_placed(left)
+                    if not rules.match(message, file.path)
+                ]
                 group = largest_group(unruled) if len(unruled) >= MIN_GROUP else []
                 subject = group[0].subject if group else ""
                 decisions.set_group(state, account.inbox, [message.key for message in group], subject)

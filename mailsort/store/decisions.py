@@ -1,7 +1,7 @@
 """What filing made of each message, and of the mail that it left."""
 
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from sqlite3 import Connection
 
 import msgspec
@@ -33,12 +33,17 @@ def latest_confidences(state: Connection, count: int) -> list[float]:
     return [confidence for (confidence,) in state.execute(query, (count,))]
 
 
-def add_correspondents(state: Connection, addresses: Iterable[str]) -> None:
-    state.executemany("INSERT OR IGNORE INTO correspondents VALUES (?)", zip(addresses))
+def add_correspondents(state: Connection, addresses: set[str]) -> None:
+    state.executemany("INSERT OR IGNORE INTO correspondents VALUES (?, '')", zip(addresses))
 
 
-def is_correspondent(state: Connection, address: str) -> bool:
-    return bool(state.execute("SELECT 1 FROM correspondents WHERE address = ?", (address,)).fetchone())
+def forget_deleted(state: Connection) -> None:
+    """Drops the decisions on mail that no ledger has any more."""
+    state.execute(
+        """DELETE FROM decisions WHERE NOT EXISTS (
+            SELECT 1 FROM accounts CROSS JOIN messages USING (inbox) WHERE messages.key = decisions.key
+        )"""
+    )
 
 
 def set_group(state: Connection, inbox: str, keys: Sequence[str], subject: str) -> None:

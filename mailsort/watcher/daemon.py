@@ -12,8 +12,10 @@ from mailsort.filing.sorting import FILING_IS_OFF, Report, Sorter
 from mailsort.filing.suggestions import note_groups, suggestions
 from mailsort.filing.watcher_lock import as_only_watcher
 from mailsort.mailbox.opening import Mailbox, open_mailbox
+from mailsort.reading.batches import start_reader
 from mailsort.text import counted
 from mailsort.watcher.events import Events
+from mailsort.watcher.hook import Hook
 from mailsort.watcher.trainer import Trainer
 
 TIMER_SECONDS = 60
@@ -34,7 +36,8 @@ class Watcher:
         self._sorter = Sorter(dry_run=dry_run, resident=True)
         # Unlike an Event, it is safe to use in a signal handler.
         self._alarms: SimpleQueue[None] = SimpleQueue()
-        self._stopping = self._left_mail = False
+        self._stopping = self._left_mail = self._moving = False
+        self._hook = Hook(mailbox, self._wake, log)
         self._next_retry = 0.0
         self._conditions: list[str] = []
         self._suggested: set[str] = set()
@@ -47,9 +50,11 @@ class Watcher:
             as_only_watcher(self._mailbox, dry_run=self._dry_run),
             closing(Events(self._wake)) as events,
             closing(Trainer(self._mailbox.root, self._wake, self._log)) as trainer,
+            closing(self._hook),
             suppress(_StoppedError),
         ):
             self._log(f"Watching {self._mailbox.root}{', but moving nothing' if self._dry_run else ''}.")
+            start_reader()
             patience, woken = _SOON_SECONDS, True
             while not self._stopping:
                 unfinished = self._turn(events, trainer, quiet=not woken)
@@ -90,10 +95,16 @@ class Watcher:
     def _sort(self, mailbox: Mailbox) -> Report:
         if retry := time.monotonic() >= self._next_retry:
             self._next_retry = time.monotonic() + _RETRY_SECONDS
-        report = self._sorter.sort(mailbox, self._heed_signals, retry=retry)
+        try:
+            report = self._sorter.sort(mailbox, self._heed_signals, retry=retry)
+        finally:
+            if not self._dry_run:
+                self._hook.run_if_owed(mailbox.config.after_move, moved=self._sorter.moved or self._moving)
+            self._moving = False
         self._tell(f"Finished run {o.run}: {counted(o.total, 'message')} moved." for o in report.finished)
         for message in report.messages:
-            self._log(f"Would do: {message.line}. {message.reason}" if self._dry_run else message.line)
+            line = f"{message.line}. {message.reason}" if self._dry_run and message.folder else message.line
+            self._log(f"Would do: {line}" if self._dry_run else line)
         self._tell(report.warnings)
         self._left_mail |= not self._dry_run and any(not message.folder for message in report.messages)
         return report
@@ -124,7 +135,10 @@ class Watcher:
         self._wake()
 
     def _heed_signals(self, stage: str, done: int, total: int) -> None:
-        if self._stopping:
+        """Gives up reading, waiting or syncing, but lets the moves in hand be made."""
+        if stage == "Moving":
+            self._moving = True
+        elif self._stopping:
             raise _StoppedError
 
     def _tell(self, lines: Iterable[str]) -> None:

@@ -135,23 +135,6 @@ def test_flagged_mail_stays_until_the_flag_is_cleared(root):
     assert folder_of(root, content) == "Bank"
 
 
-@pytest.mark.parametrize("sign", ["sent", "replied"])
-def test_unread_mail_from_a_correspondent_waits_until_it_is_read(root, sign):
-    if sign == "sent":
-        deliver(make_folder(root / "Gesendet"), compose(sender="me@example.org", to=address("Choir").upper()))
-    else:
-        deliver(root / "Choir", about("Choir"), flags="RS")
-    direct, circular = arrive(root, "Choir"), arrive(root, "Choir", precedence="bulk")
-    sort(root)
-    assert (folder_of(root, direct), folder_of(root, circular)) == ("INBOX", "Choir")
-    move(root, direct, "INBOX", "")
-    sort(root)
-    assert folder_of(root, direct) == "INBOX"
-    move(root, direct, "INBOX", "S")
-    sort(root)
-    assert folder_of(root, direct) == "Choir"
-
-
 def test_rules_go_first_and_make_no_folder(root):
     configure("""
         rules = [

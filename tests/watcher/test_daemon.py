@@ -177,6 +177,27 @@ def test_a_broken_config_pauses_filing_until_it_is_mended(root, start):
     assert daemon.log.count("not valid TOML") == 1
 
 
+def test_a_slow_hook_holds_up_neither_filing_nor_stopping(root, start, tmp_path):
+    runs, gate = tmp_path / "runs", tmp_path / "gate"
+    script = f'echo >> "{runs}"; for _ in $(seq 1200); do [ -e "{gate}" ] && break; sleep 0.1; done; exit 7'
+    configure(f"after_move = {json.dumps(['sh', '-c', script])}")
+    daemon = start(root)
+    for topic in FOLDERS:
+        daemon.files(arrive(root, topic), topic)
+    daemon.wait(runs.exists)
+    assert daemon.stop() == 0
+    assert runs.read_text() == "\n"
+    gate.touch()
+    start(root).logs("`after_move` exited with 7")
+    assert runs.read_text() == "\n\n"
+
+
+def test_the_log_says_why_mail_stays(root, start):
+    daemon = start(root)
+    arrive(root, "Bank", subject="Your verification code", date=None)
+    daemon.logs("stays in INBOX. It looks like an unread one-time code.")
+
+
 def test_a_dry_run_logs_each_message_once(root, start):
     daemon = start(root, "--dry-run")
     arrive(root, "Bank")

@@ -53,7 +53,7 @@ def _show(report: "Report", dry_run: bool) -> None:
         say(f"Finished run {outcome.run}: {counted(outcome.total, 'message')} moved.")
     for message in report.messages:
         say(message.line)
-        if dry_run:
+        if dry_run and message.folder:
             say(f"    {message.reason}")
     filed = sum(message.folder is not None for message in report.messages)
     if report.messages:
