@@ -7,17 +7,16 @@ from msgspec.structs import replace
 from mailsort.classifier.decision import Decision, Standing
 from mailsort.config import Rule
 from mailsort.filing.account import FilingAccount
-from mailsort.filing.holds import Holds, Mail, through_threads
+from mailsort.filing.holds import HoldFinder, Mail, through_threads
 from mailsort.filing.rules import Rules, wording
 from mailsort.filing.unusual import HISTORY
 from mailsort.reading.message import Message
-from mailsort.store.decisions import latest_confidences
 from mailsort.store.holds import HeldMail, Hold
+from mailsort.store.outcomes import latest_predictions
 
 if TYPE_CHECKING:
     from mailsort.classifier.classifier import Classifier
 
-_RECENT_DECISIONS = 300
 _RECENT_HOLDS = 300
 _NOTHING_LEARNED = Decision(None, "No rule or learned folder claims it.", 0)
 
@@ -40,7 +39,7 @@ def decide(account: FilingAccount, classifier: "Classifier | None", mail: Mail) 
         keys = classifier.keys_from(sender, HISTORY) if classifier else []
         return [message for _, _, message in account.read_placed(account.ledger.placed_by_key(keys))]
 
-    holds, rules = Holds(account, history), Rules(account.mailbox.config.rules, account.roles)
+    holds, rules = HoldFinder(account, history), Rules(account.mailbox.config.rules, account.roles)
     found = _thread_holds(account, holds, mail)
     rulings = []
     for row, ((file, message), guess) in enumerate(
@@ -61,7 +60,7 @@ def learned(account: FilingAccount, classifier: "Classifier | None", mail: Mail)
     """What the classifier makes of each message, given that only destinations may take mail."""
     if classifier is None:
         return [_NOTHING_LEARNED] * len(mail)
-    lately = latest_confidences(account.state, _RECENT_DECISIONS)
+    lately = latest_predictions(account.state, account.inbox)
     guesses = classifier.decide([message for _, message in mail], account.mailbox.config.precision, lately)
     destinations = account.destinations()
 
@@ -83,7 +82,7 @@ def _by_rule(rule: Rule, folder: str | None, inbox: str) -> Decision:
     return Decision(folder, f"{name} says so.")
 
 
-def _thread_holds(account: FilingAccount, holds: Holds, mail: Mail) -> dict[int, Hold]:
+def _thread_holds(account: FilingAccount, holds: HoldFinder, mail: Mail) -> dict[int, Hold]:
     """Looks in the rest of the inbox too: at what the mail refers to, and at the anchors of recent holds."""
     held = HeldMail(account.state, account.inbox)
     keys = {message.key for _, message in mail}

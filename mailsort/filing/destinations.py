@@ -38,19 +38,19 @@ def resolve_learnable(mailbox: Mailbox, folders: Sequence[str]) -> list[str]:
     return names
 
 
-def learn(mailbox: Mailbox, folders: Sequence[str], progress: Progress = silently) -> list[str]:
-    """Makes folders destinations, trains on them and returns their names."""
+def learn(mailbox: Mailbox, folders: Sequence[str], progress: Progress = silently) -> dict[str, bool]:
+    """Makes folders destinations and trains on them. Returns their names, and whether each has a theme."""
     names = resolve_learnable(mailbox, folders)
     with mailbox.state() as state:
         choices.choose(state, names, wanted=True)
-    train_accounts(mailbox, progress)
-    return names
+    unthemed = train_accounts(mailbox, progress)
+    return {name: name not in unthemed for name in names}
 
 
 def forget(mailbox: Mailbox, folders: Sequence[str]) -> list[str]:
     """Stops filing into folders, and returns their names. No mail moves."""
     with filing_lock(mailbox) as state:
-        # A folder that has just been renamed is known by its old name until the next look.
+        # A folder that has just been renamed is known by its old name until the ledger is updated.
         for roles in account_roles(mailbox):
             if (account := FilingAccount(mailbox, state, roles)).ledger.position():
                 update_ledger(account)
@@ -59,15 +59,17 @@ def forget(mailbox: Mailbox, folders: Sequence[str]) -> list[str]:
     return names
 
 
-def train_accounts(mailbox: Mailbox, progress: Progress = silently) -> None:
-    """Brings every model up to date. Others can file mail while it trains."""
+def train_accounts(mailbox: Mailbox, progress: Progress = silently) -> set[str]:
+    """Brings every model up to date, and returns the folders without a theme. Others can file meanwhile."""
     from mailsort.filing.training import trained
 
+    unthemed: set[str] = set()
     for roles in account_roles(mailbox):
         with filing_lock(mailbox, progress) as state:
             account = FilingAccount(mailbox, state, roles)
             if account.is_on():
                 update_ledger(account, progress)
             wanted = account.destinations()
-        if wanted:
-            trained(mailbox, roles, progress, eager=True)
+        if wanted and (classifier := trained(mailbox, roles, progress, eager=True)):
+            unthemed.update(classifier.model.unthemed)
+    return unthemed

@@ -68,7 +68,7 @@ def must_stay(
     mail, rules = list(zip(files, messages, strict=True)), Rules(mailbox.config.rules, roles)
     with mailbox.state() as state:
         account = FilingAccount(mailbox, state, roles)
-        holds = Holds(account, _histories(messages), lambda: correspondence_in(account, mail))
+        holds = HoldFinder(account, _histories(messages), lambda: correspondence_in(account, mail))
         found = holds.own(mail)
     binding = {}
     for row in range(len(mail)) if mailbox.config.folders else found:
@@ -91,7 +91,7 @@ def through_threads(holds: dict[int, Hold], threads: Sequence[int]) -> dict[int,
     }
 
 
-class Holds:
+class HoldFinder:
     """Finds the reasons to stay, in one account and at one moment."""
 
     def __init__(

@@ -5,7 +5,7 @@ import msgspec
 from mailsort.classifier.decision import Standing
 from mailsort.filing.account import FilingAccount, filing_lock
 from mailsort.filing.deciding import learned
-from mailsort.filing.rules import Rules
+from mailsort.filing.suggestions import MAX_LEFTOVERS
 from mailsort.filing.tracking import update_ledger
 from mailsort.filing.training import trained
 from mailsort.mailbox.opening import Mailbox
@@ -18,10 +18,8 @@ from mailsort.moving.undo import undo
 from mailsort.progress import Progress, silently
 from mailsort.reading.message import Message
 from mailsort.store import choices
-from mailsort.store.decisions import decision_on
+from mailsort.store.decisions import decision_on, left_in_doubt
 from mailsort.store.ledger import Entry
-
-LATEST = 500
 
 
 class Leftover(msgspec.Struct, frozen=True):
@@ -42,26 +40,21 @@ class Choice(msgspec.Struct, frozen=True):
     new_folder: bool = False
 
 
-def count_leftovers(mailbox: Mailbox) -> int:
-    """As of the last `sort` or turn of the watcher. It loads no model."""
-    with mailbox.state() as state:
-        accounts = (FilingAccount(mailbox, state, roles) for roles in account_roles(mailbox))
-        return sum(len(_unruled(account, LATEST)) for account in accounts)
-
-
-def leftovers(mailbox: Mailbox, progress: Progress = silently, limit: int = LATEST) -> list[Leftover]:
-    """The latest `limit` of each inbox, newest first. The guesses reflect every choice so far."""
+def leftovers(mailbox: Mailbox, progress: Progress = silently, limit: int = MAX_LEFTOVERS) -> list[Leftover]:
+    """The latest `limit`, newest first. The guesses reflect every choice so far."""
     found = []
-    for roles in account_roles(mailbox):
-        with mailbox.state() as state:
-            account = FilingAccount(mailbox, state, roles)
-            if not account.ledger.placed([Standing.LEFT], limit=1):
+    with mailbox.state() as state:
+        left = left_in_doubt(state, limit)
+        for roles in account_roles(mailbox):
+            if not (keys := [key for inbox, key in left if inbox == roles.inbox]):
                 continue
-            classifier, usable = trained(mailbox, roles, progress), set(roles.ordinary)
-            mail = _unruled(account, limit)
+            account, classifier = FilingAccount(mailbox, state, roles), trained(mailbox, roles, progress)
+            still_left = (p for p in account.ledger.placed_by_key(keys) if p.entry.standing == Standing.LEFT)
+            mail = [(file, message) for _, file, message in account.read_placed(still_left, progress)]
+            mail.sort(key=lambda pair: pair[1].date)
             for (file, message), guess in zip(mail, learned(account, classifier, mail), strict=True):
                 reason = (decision_on(state, message.key) or guess).reason
-                likely = [(folder, chance) for folder, chance in guess.likely if folder in usable]
+                likely = [(folder, chance) for folder, chance in guess.likely if folder in roles.ordinary]
                 found.append(Leftover(roles.inbox, file, message, reason, likely))
     return sorted(found, key=lambda each: -each.message.date)
 
@@ -79,7 +72,9 @@ def choose(mailbox: Mailbox, leftover: Leftover, typed: str | None, progress: Pr
         prefix = f"{name}/" if (name := tree.account(leftover.inbox).name) else ""
         folder = tree.destination(prefix + typed.strip(" /").removeprefix(prefix))
     new = not tree.exists(folder)
-    moving = Destination(folder, [PlannedMessage(leftover.file, leftover.message.key)])
+    moving = Destination(
+        folder, [PlannedMessage(leftover.file, leftover.message.key, despite_flag=leftover.file.flagged)]
+    )
     outcome = apply(mailbox, Plan(leftover.inbox, [moving], CHOICE), progress)
     if new and outcome.run:
         with mailbox.state() as state:
@@ -95,13 +90,6 @@ def take_back(mailbox: Mailbox, choice: Choice, progress: Progress = silently) -
             choices.choose(state, [choice.folder], wanted=False)
     _set_standing(mailbox, choice.leftover, Standing.LEFT)
     return outcome
-
-
-def _unruled(account: FilingAccount, limit: int) -> list[tuple[MailFile, Message]]:
-    """The mail that was left, apart from what is flagged or what a rule keeps in the inbox."""
-    rules = Rules(account.mailbox.config.rules, account.roles)
-    read = account.read_placed(account.ledger.placed([Standing.LEFT], limit=limit))
-    return [(f, m) for _, f, m in read if not f.flagged and rules.folder_for(m, f.path) != account.inbox]
 
 
 def _set_standing(mailbox: Mailbox, leftover: Leftover, standing: Standing) -> None:

@@ -21,7 +21,7 @@ from mailsort.moving.commands import run_command
 from mailsort.moving.outcome import Obstacle, Outcome
 from mailsort.moving.plan import FILING, Destination, Plan, PlannedMessage
 from mailsort.progress import Progress, silently
-from mailsort.store import correspondence, decisions, journal
+from mailsort.store import correspondence, decisions, journal, outcomes
 from mailsort.store.holds import HeldMail, forget_departed
 from mailsort.store.ledger import Ledger, Placed, Position
 
@@ -214,7 +214,9 @@ def _record(account: FilingAccount, mail: Mail, rulings: list[Ruling]) -> set[st
     by_key = {message.key: ruling for (_, message), ruling in zip(mail, rulings, strict=True)}
     earlier = {key: decisions.decision_on(state, key) for key, ruling in by_key.items() if ruling.held}
     same = {key for key, old in earlier.items() if old and old.reason == by_key[key].decision.reason}
-    decisions.record(state, {key: ruling.decision for key, ruling in by_key.items() if key not in same})
+    news = {key: ruling.decision for key, ruling in by_key.items() if key not in same}
+    decisions.record(state, news)
+    outcomes.record_predictions(state, news)
     holds = {key: ruling.hold for key, ruling in by_key.items() if ruling.hold}
     held.record(holds, {message.key for file, message in mail if file.unread}, _settings_digest(account))
     held.release(by_key.keys() - holds.keys())

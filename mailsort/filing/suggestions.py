@@ -1,4 +1,4 @@
-"""Notices when the mail that filing left in an inbox has formed a group."""
+"""How much mail filing has left in an inbox, and whether it has formed a group."""
 
 import shlex
 
@@ -14,6 +14,7 @@ from mailsort.store import decisions
 from mailsort.store.ledger import Ledger
 
 MIN_GROUP = 8
+MAX_LEFTOVERS = 500
 _LATEST = 300
 
 
@@ -46,6 +47,12 @@ def suggestions(mailbox: Mailbox) -> list[Suggestion]:
             if count >= MIN_GROUP:
                 found.append(Suggestion(group.inbox, count, group.subject))
     return found
+
+
+def count_leftovers(mailbox: Mailbox) -> int:
+    """How much mail waits for the user's choice, as of the last `sort`. It costs one query."""
+    with mailbox.state() as state:
+        return len(decisions.left_in_doubt(state, MAX_LEFTOVERS))
 
 
 def note_groups(mailbox: Mailbox) -> None:

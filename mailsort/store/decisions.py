@@ -6,7 +6,7 @@ from sqlite3 import Connection
 
 import msgspec
 
-from mailsort.classifier.decision import Decision
+from mailsort.classifier.decision import Decision, Standing
 from mailsort.store.journal import split_column
 
 
@@ -28,9 +28,13 @@ def decision_on(state: Connection, key: str) -> Decision | None:
     return Decision(*row) if row else None
 
 
-def latest_confidences(state: Connection, count: int) -> list[float]:
-    query = "SELECT confidence FROM decisions ORDER BY time DESC LIMIT ?"
-    return [confidence for (confidence,) in state.execute(query, (count,))]
+def left_in_doubt(state: Connection, limit: int) -> list[tuple[str, str]]:
+    """The inbox and key of the latest mail that is left. A rule or a lesson leaves mail without a doubt."""
+    query = """SELECT inbox, key FROM accounts CROSS JOIN messages INDEXED BY messages_by_standing USING (inbox)
+        CROSS JOIN decisions USING (key)
+        WHERE standing = ? AND confidence < 1 AND EXISTS (SELECT 1 FROM files WHERE files.key = messages.key)
+        ORDER BY time DESC LIMIT ?"""
+    return state.execute(query, (Standing.LEFT, limit)).fetchall()
 
 
 def add_correspondents(state: Connection, addresses: set[str]) -> None:

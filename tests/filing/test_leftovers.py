@@ -4,7 +4,8 @@ import pytest
 
 from mailsort.errors import MailsortError
 from mailsort.filing.destinations import destinations
-from mailsort.filing.leftovers import choose, count_leftovers, leftovers, take_back
+from mailsort.filing.leftovers import choose, leftovers, take_back
+from mailsort.filing.suggestions import count_leftovers
 from mailsort.mailbox.opening import open_mailbox
 from tests.filing.topics import FOLDERS, arrive, configure, folder_of, sort
 from tests.mail import make_folder

@@ -27,7 +27,7 @@ from tests.filing.topics import (
     path_of,
     sort,
 )
-from tests.mail import LONG_AGO, compose, counts, deliver, make_folder, make_maildir, snapshot
+from tests.mail import LONG_AGO, compose, counts, deliver, make_maildir, snapshot
 
 
 def test_new_mail_goes_to_its_folder_unchanged_and_strange_mail_stays(root):

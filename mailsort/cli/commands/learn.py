@@ -32,7 +32,8 @@ def learn(folders: tuple[str, ...], forget: bool, yes: bool, maildir: Path | Non
     if names and not (folders or yes) and not _agreed(names, forget):
         return
     with progress_bar() as progress:
-        names = choosing.forget(mailbox, names) if forget else choosing.learn(mailbox, names, progress)
+        themed = {} if forget else choosing.learn(mailbox, names, progress)
+        names = choosing.forget(mailbox, names) if forget else list(themed)
     if as_json:
         print_json(
             {"forgotten" if forget else "learned": names, "destinations": choosing.destinations(mailbox)}
@@ -40,7 +41,11 @@ def learn(folders: tuple[str, ...], forget: bool, yes: bool, maildir: Path | Non
         return
     say(f"{'Forgot' if forget else 'Learned'} {counted(len(names), 'folder')}{':' if names else '.'}")
     for name in names:
-        say(f"  {name}")
+        say(
+            f"  {name}"
+            if themed.get(name, True)
+            else f"  {name} (has no one theme, so only rules file there)"
+        )
     if not forget:
         say("From now on, `mailsort sort` or `mailsort watch` files new mail there.")
 
