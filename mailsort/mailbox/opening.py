@@ -2,7 +2,8 @@
 
 import os
 import sqlite3
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import msgspec
@@ -10,8 +11,10 @@ import msgspec
 from mailsort import locations
 from mailsort.config import LAYOUTS, Config, load_config
 from mailsort.errors import MailsortError
+from mailsort.mailbox.relocation import adopt_state, note_root
 from mailsort.mailbox.ways_in import advice_without_maildir
 from mailsort.maildir.accounts import account_root, configured_syncers, find_accounts
+from mailsort.maildir.faults import find_faults
 from mailsort.maildir.layouts import LayoutUnknownError, walk_folders
 from mailsort.maildir.syncers.syncer import read_text
 from mailsort.maildir.tree import Tree
@@ -34,7 +37,10 @@ class NoMaildirError(MailsortError):
 
     def __init__(self, searched: list[Path]) -> None:
         places = " or ".join(map(str, searched))
-        super().__init__(f"There is no Maildir at {places}.", advice_without_maildir(searched))
+        message, advice = f"There is no Maildir at {places}.", advice_without_maildir(searched)
+        if faults := [fault for path in searched for fault in find_faults(path, _SEARCH_DEPTH)]:
+            message, advice = f"{message} {faults[0].text}", faults[0].advice
+        super().__init__(message, advice)
         self.path = searched[0]
 
 
@@ -45,9 +51,12 @@ class Mailbox(msgspec.Struct, frozen=True):
     cache_path: Path
     state_path: Path
 
-    def state(self) -> AbstractContextManager[sqlite3.Connection]:
+    @contextmanager
+    def state(self) -> Iterator[sqlite3.Connection]:
         """A new connection, so any thread or process can ask for one. Leaving the block commits."""
-        return open_state(self.state_path)
+        with open_state(self.state_path) as state:
+            note_root(self.state_path, self.root)
+            yield state
 
     def refreshed(self) -> "Mailbox":
         """The same Maildir, by what the syncers' configuration says now."""
@@ -74,7 +83,10 @@ def open_mailbox(maildir: Path | None = None) -> Mailbox:
     if configured and account_root(configured, syncers) != root:
         # These describe the Maildir of the config file, and could do harm to another.
         config = msgspec.structs.replace(config, layout=None, unsynced=False, sync_command=(), after_move=())
-    return _open(root, config)
+        config = msgspec.structs.replace(config, moves=Config().moves, servers=())
+    mailbox = _open(root, config)
+    # The state includes the user's answer about the layout.
+    return mailbox.refreshed() if adopt_state(mailbox.tree) else mailbox
 
 
 def remember_layout(mailbox: Mailbox, layout: str) -> Mailbox:

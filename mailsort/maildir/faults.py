@@ -11,8 +11,6 @@ from mailsort.maildir.files import SIDES, is_directory, is_folder
 from mailsort.maildir.layouts import subdirectories, walk_folders
 from mailsort.maildir.names import is_usable
 
-_DEPTH = 6
-
 
 class Fault(msgspec.Struct, frozen=True):
     path: Path
@@ -20,9 +18,9 @@ class Fault(msgspec.Struct, frozen=True):
     advice: str
 
 
-def find_faults(root: Path) -> list[Fault]:
+def find_faults(root: Path, depth: int = 6) -> list[Fault]:
     """The linked, incomplete and misnamed folders in or at `root`."""
-    return list(_faults(root, root, _DEPTH))
+    return list(_faults(root, root, depth))
 
 
 def _faults(root: Path, directory: Path, depth: int) -> Iterator[Fault]:

@@ -84,9 +84,14 @@ def arrival_of(name: str) -> str:
     return found[0] if found else "0"
 
 
+def is_signed(name: str) -> bool:
+    """Whether mailsort gave the name."""
+    return _SIGNATURE in name
+
+
 def awaits_upload(name: str) -> bool:
     """Whether mailsort gave the name, and no syncer has added its number since."""
-    return _SIGNATURE in name and ",U=" not in name and "T" not in flags_of(name)
+    return is_signed(name) and ",U=" not in name and "T" not in flags_of(name)
 
 
 def renamed(name: str, unique: str) -> str:

@@ -133,7 +133,7 @@ class Tree:
         for level in unicodedata.normalize("NFC", folder).split("/", _MAX_LEVELS):
             wanted = f"{placed}/{level}" if placed else level
             if _fold(wanted) not in known:
-                if problem := spelling_problem(level):
+                if (problem := spelling_problem(level)) and not self._has_level(wanted, level):
                     hint = legal_name(level)
                     advice = f"{problem} Try {hint}." if hint else problem
                     raise MailsortError(f"A folder cannot be called {folder!r}.", advice)
@@ -191,6 +191,13 @@ class Tree:
                     known.setdefault(_fold(name), name)
             self._known = known
         return self._known
+
+    def _has_level(self, folder: str, level: str) -> bool:
+        """An account can carry a name that it has already, such as `example.org`."""
+        if not self._is_safe(folder) or level.lower() in ("cur", "new", "tmp", "inbox"):
+            return False
+        account = self.account(folder)
+        return any(own is account and level in levels for own, levels in map(self._split, self._listing()))
 
     def _ordinary(self, account: Account, parent: Levels, name: str) -> str:
         """A name such as Notes or Calendar is a server's in some places, where it would get no mail."""
@@ -260,8 +267,8 @@ class Tree:
         if self._is_at(folder, path := self._spelled(folder)):
             return path
         # Only a listing finds a directory that is spelled for another layout.
-        if (path := self._listing().get(folder)) and is_folder(path):
-            return path
+        if (listed := self._listing().get(folder)) and is_folder(listed):
+            return listed
         places = (self._place(folder, spell) for spell in (str, to_imap))
         return next((place for place in places if self._is_at(folder, place)), None)
 

@@ -21,6 +21,7 @@ from mailsort.store import journal
 from mailsort.store.decisions import decision_on
 from mailsort.store.placements import Placement, moves_made, time_before_last
 
+_MAX_DIGITS = 18
 _UNIT_SECONDS = {"m": 60, "h": 3600, "d": 86400, "w": 7 * 86400}
 _SPAN = re.compile(r"(\d{1,6}) ?(m|min|minutes?|h|hours?|d|days?|w|weeks?)( ago)?")
 
@@ -63,6 +64,15 @@ def filings(mailbox: Mailbox, *, since: float = 0, limit: int | None = 20) -> li
         if path := _locate(finders[placement.folder], placement):
             found.append(_describe(placement, path, decided[placement.key]))
     return sorted(found, key=lambda filing: (not filing.unread, -filing.time))
+
+
+def point_in_history(mailbox: Mailbox, text: str) -> float:
+    """The moment that a user means by a time, or by the number of a run."""
+    if text.strip().isdecimal() and len(text) < _MAX_DIGITS:
+        with mailbox.state() as state:
+            if run := journal.find_run(state, int(text)):
+                return run.started
+    return parse_since(text)
 
 
 def parse_since(text: str) -> float:

@@ -1,22 +1,31 @@
 """How mailsort sees a Maildir, and what needs fixing."""
 
+import os
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 
 from mailsort import locations
 from mailsort.errors import MailsortError
+from mailsort.filing.account import FilingAccount, filing_lock
 from mailsort.filing.destinations import destinations
 from mailsort.filing.suggestions import Suggestion, suggestions
+from mailsort.filing.tracking import update_ledger
 from mailsort.filing.watcher_lock import WatcherState, watcher_state
 from mailsort.mailbox.opening import Mailbox
-from mailsort.mailbox.roles import account_roles
+from mailsort.mailbox.roles import Roles, account_roles, named_levels
 from mailsort.maildir.accounts import Account
+from mailsort.maildir.faults import find_faults
+from mailsort.maildir.files import irregular_files
 from mailsort.maildir.layouts import LayoutUnknownError
 from mailsort.maildir.syncers.syncer import NO_CONFIG_ADVICE, Obstacle, merged
 from mailsort.maildir.tree import Tree
 from mailsort.moving.runs import RunSummary, summarise
 from mailsort.store import journal
+from mailsort.store.outcomes import achieved_precision
+from mailsort.text import counted
 
 _EXAMPLE = "Example"
 
@@ -42,6 +51,14 @@ class Problem(msgspec.Struct, frozen=True):
     lines: tuple[str, ...] = ()
 
 
+class FolderPrecision(msgspec.Struct, frozen=True):
+    """How filing has fared in one folder."""
+
+    filed: int
+    corrected: int
+    precision: float
+
+
 class Status(msgspec.Struct):
     maildir: Path
     config_file: Path
@@ -50,13 +67,17 @@ class Status(msgspec.Struct):
     folders: int
     accounts: list[AccountStatus] = []
     destinations: list[str] = []
+    precision: dict[str, FolderPrecision] = {}
+    special: dict[str, str] = {}
+    """The folders that get no mail, and what each is for."""
     watcher: WatcherState | None = None
     suggestions: list[Suggestion] = []
     pending: list[PendingPlan] = []
     problems: list[Problem] = []
 
 
-def status(mailbox: Mailbox) -> Status:
+def status(mailbox: Mailbox, *, thorough: bool = False) -> Status:
+    """Unless `thorough`, it lists no mail, and knows of corrections what `sort` or the watcher last saw."""
     tree = mailbox.tree
     found = Status(
         mailbox.root, locations.config_file(), mailbox.state_path, mailbox.cache_path, len(tree.paths())
@@ -67,10 +88,15 @@ def status(mailbox: Mailbox) -> Status:
         name, config = (syncer.name, syncer.config_path) if syncer else (None, None)
         found.accounts.append(AccountStatus(inbox, layout, name, config, account.served))
         found.problems += _problems(tree, account, inbox)
-    found.problems += _broken_rules(mailbox)
+    found.problems += [Problem(fault.text, fault.advice) for fault in find_faults(tree.root)]
     found.watcher = watcher_state(mailbox)
     try:
-        found.pending = pending_plans(mailbox)
+        found.pending, accounts = pending_plans(mailbox), account_roles(mailbox)
+        found.problems += _broken_settings(mailbox, accounts)
+        for roles in accounts:
+            found.special |= roles.special
+            found.precision |= _precision(mailbox, roles, thorough)
+            found.problems += _linked_mail(roles) if thorough else []
         found.destinations, found.suggestions = destinations(mailbox), suggestions(mailbox)
     except MailsortError as error:
         found.problems.append(Problem(error.message, error.advice))
@@ -91,10 +117,37 @@ def pending_plans(mailbox: Mailbox) -> list[PendingPlan]:
     return plans
 
 
-def _broken_rules(mailbox: Mailbox) -> list[Problem]:
+def _precision(mailbox: Mailbox, roles: Roles, thorough: bool) -> dict[str, FolderPrecision]:
+    with mailbox.state() as state:
+        achieved = achieved_precision(state, roles.inbox)
+    if thorough and achieved:
+        with filing_lock(mailbox) as state:
+            update_ledger(FilingAccount(mailbox, state, roles))
+            achieved = achieved_precision(state, roles.inbox)
+    return {
+        folder: FolderPrecision(each.filed, each.corrected, each.precision)
+        for folder, each in achieved.items()
+        if folder in roles.paths
+    }
+
+
+def _linked_mail(roles: Roles) -> Iterator[Problem]:
+    for folder, path in roles.paths.items():
+        with suppress(OSError):
+            if count := sum(os.path.islink(path / file) for file in irregular_files(path)):
+                text = f"{folder} has {counted(count, 'link')} among its mail, which mailsort leaves alone."
+                yield Problem(text, "To have that mail sorted, put the files themselves there.")
+
+
+def _broken_settings(mailbox: Mailbox, accounts: list[Roles]) -> list[Problem]:
     folders = dict.fromkeys(rule.folder for rule in mailbox.config.rules)
-    accounts = account_roles(mailbox) if folders else []
-    return [
+    known = [name for roles in accounts for name in (*roles.paths, *roles.renamed)]
+    unknown = [
+        Problem(f"The setting `never` names {name}, but there is no such folder.", "Correct the name.")
+        for name in mailbox.config.never
+        if not named_levels(name, known)
+    ]
+    return unknown + [
         Problem(
             f"A rule names {folder}, which is no folder that mail can be filed in.",
             "Its mail stays in the inbox. Make the folder in a mail client, or correct the rule.",

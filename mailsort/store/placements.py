@@ -116,6 +116,6 @@ def forget_filings(state: Connection, inbox: str) -> None:
     # The newest run stays, as its number would be given out again.
     state.execute(
         f"""DELETE FROM runs WHERE id IN ({runs}) AND id < (SELECT max(id) FROM runs)
-        AND id NOT IN (SELECT run FROM batches UNION SELECT run FROM created_folders)""",
+        AND id NOT IN (SELECT run FROM batches UNION SELECT undoes FROM runs WHERE undoes)""",
         (inbox,),
     )

@@ -16,3 +16,6 @@ ALTER TABLE messages ADD duplicated INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE messages ADD departed INTEGER NOT NULL DEFAULT 0;
 -- How many rows the account may have in `messages` before deleted mail is forgotten.
 ALTER TABLE accounts ADD capacity INTEGER NOT NULL DEFAULT 0;
+
+-- One undo may take back many filings, so its batches are found by those that they reverse.
+CREATE INDEX batches_by_undone ON batches (undoes) WHERE undoes IS NOT NULL;
