@@ -10,6 +10,7 @@ from mailsort.filing.account import FilingAccount
 from mailsort.maildir.files import SIDES, MailFile, flags_of, is_directory
 from mailsort.maildir.purposes import Purpose
 from mailsort.progress import Progress
+from mailsort.store.correspondence import Correspondence
 from mailsort.store.listings import Directory
 
 # A directory's time moves in ticks, so one that changed within the last tick can change again unnoticed.
@@ -34,7 +35,7 @@ class Changes:
     dropped: list[Directory] = field(default_factory=list)
     identities: dict[MailFile, tuple[str, str]] = field(default_factory=dict)
     """The key and Message-ID of each added file that is readable and not marked as deleted."""
-    correspondents: set[str] = field(default_factory=set)
+    correspondence: Correspondence = field(default_factory=Correspondence)
 
 
 def find_changes(account: FilingAccount, progress: Progress) -> Changes:
@@ -91,10 +92,7 @@ def _identify(account: FilingAccount, changes: Changes, progress: Progress) -> N
         wanted += files
     for file, message in account.read(wanted, progress):
         changes.identities[file] = message.key, message.message_id
-        if file.directory in sent:
-            changes.correspondents.update(message.recipients)
-        elif "R" in file.flags and message.sender and not message.automated:
-            changes.correspondents.add(message.sender)
+        changes.correspondence.add(file, message, sent=file.directory in sent)
     for done, file in enumerate(others):
         if done % 1000 == 0:
             progress("Noting archived mail", done, len(others))

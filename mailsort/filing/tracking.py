@@ -16,7 +16,7 @@ from mailsort.maildir.files import MailFile
 from mailsort.maildir.purposes import DISCARDED
 from mailsort.moving.plan import CHOICE, FILING, RENAME
 from mailsort.progress import Progress, silently
-from mailsort.store import choices, decisions
+from mailsort.store import choices
 from mailsort.store.ledger import Entry, Position
 from mailsort.store.placements import Placement, forget_filings, moves_made, moves_of, predates
 
@@ -77,7 +77,7 @@ def _store_listings(account: FilingAccount, changes: Changes) -> set[str]:
     for change in changes.changed:
         rows = ((os.fsencode(f.name), changes.identities.get(f)) for f in change.added)
         left |= account.listings.update(change.directory, change.stamp, change.gone, rows)
-    decisions.add_correspondents(account.state, changes.correspondents)
+    changes.correspondence.save(account.state)
     return left
 
 
