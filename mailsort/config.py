@@ -160,8 +160,11 @@ def _bindings(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, ob
 
 
 def _words(key: str, command: str) -> list[str]:
+    lexer = shlex.shlex(command, posix=True)
+    lexer.whitespace_split, lexer.commenters = True, ""
+    lexer.whitespace += "\xa0"  # A command that was copied from a web page may have no-break spaces.
     try:
-        words = shlex.split(command)
+        words = list(lexer)
     except ValueError as error:
         raise ValueError(f"`{key}`: {error}") from error
     if any(word in ("&&", "||", "|", ">", "&") or word.endswith(";") for word in words):

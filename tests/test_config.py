@@ -43,6 +43,7 @@ def test_no_file_and_an_empty_file_give_the_defaults():
         ("sender", "SENDER"),
         ("true", '"true"\nprecision = "0.95"'),
         ('["mbsync", "-c", "my rc"]', "\"mbsync -c 'my rc'\""),
+        ('["mbsync", "-c", "my rc"]', "\"mbsync\xa0-c\xa0'my rc'\""),
     ],
 )
 def test_other_spellings_mean_the_same(old, new):

@@ -12,7 +12,7 @@ from mailsort.filing.account import FilingAccount
 from mailsort.filing.rules import Rules
 from mailsort.filing.unusual import HISTORY, is_unusual
 from mailsort.mailbox.opening import Mailbox
-from mailsort.mailbox.roles import Purpose, roles_of
+from mailsort.mailbox.roles import Purpose, named_levels, roles_of
 from mailsort.maildir.files import MailFile, list_mail
 from mailsort.reading.kinds import Kind
 from mailsort.reading.message import Message
@@ -184,11 +184,15 @@ class HoldFinder:
 
 def settings_of(account: FilingAccount, folder: str) -> FolderSettings:
     """Those of the folder, or else of its nearest parent that has any. A parent need not hold mail itself."""
-    table = account.mailbox.config.folders
-    named = {(account.roles.find(typed) or typed.strip("/ ")).casefold(): table[typed] for typed in table}
-    while folder and folder.casefold() not in named:
+    roles = account.roles
+    named = {
+        roles.renamed.get(level, level): settings
+        for typed, settings in account.mailbox.config.folders.items()
+        for level in named_levels(typed, (*roles.paths, *roles.renamed))
+    }
+    while folder and folder not in named:
         folder = folder.rpartition("/")[0]
-    return named.get(folder.casefold(), FolderSettings())
+    return named.get(folder, FolderSettings())
 
 
 def _read_at(file: MailFile, message: Message, seen_unread: bool) -> float:

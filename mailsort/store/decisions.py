@@ -30,8 +30,8 @@ def decision_on(state: Connection, key: str) -> Decision | None:
 
 def left_in_doubt(state: Connection, limit: int) -> list[tuple[str, str]]:
     """The inbox and key of the latest mail that is left. A rule or a lesson leaves mail without a doubt."""
-    query = """SELECT inbox, key FROM accounts CROSS JOIN messages INDEXED BY messages_by_standing USING (inbox)
-        CROSS JOIN decisions USING (key)
+    query = """SELECT inbox, key FROM accounts
+        CROSS JOIN messages INDEXED BY messages_by_standing USING (inbox) CROSS JOIN decisions USING (key)
         WHERE standing = ? AND confidence < 1 AND EXISTS (SELECT 1 FROM files WHERE files.key = messages.key)
         ORDER BY time DESC LIMIT ?"""
     return state.execute(query, (Standing.LEFT, limit)).fetchall()

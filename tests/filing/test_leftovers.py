@@ -11,6 +11,10 @@ from tests.filing.topics import FOLDERS, arrive, configure, folder_of, sort
 from tests.mail import make_folder
 
 
+def reply_to(leftover):
+    return {"subject": f"Re: {leftover.message.subject}", "in_reply_to": f"<{leftover.message.message_id}>"}
+
+
 @pytest.fixture
 def left(root):
     """The mailbox, a message that was left, and that as a leftover."""
@@ -36,7 +40,7 @@ def test_only_mail_without_a_place_is_offered_newest_first(root):
 def test_a_choice_files_and_teaches(root, left, typed, folder):
     mailbox, content, leftover = left
     choose(mailbox, leftover, typed)
-    following = arrive(root, "Sailing", in_reply_to=f"<{leftover.message.message_id}>")
+    following = arrive(root, "Sailing", **reply_to(leftover))
     (decided,) = sort(root).messages
     assert (folder_of(root, content), folder_of(root, following)) == (folder, folder)
     assert decided.reason.startswith("You moved")
@@ -46,7 +50,7 @@ def test_leaving_it_teaches_too(root, left):
     mailbox, _, leftover = left
     choose(mailbox, leftover, None)
     assert not leftovers(mailbox)
-    arrive(root, "Bank", in_reply_to=f"<{leftover.message.message_id}>")
+    arrive(root, "Bank", **reply_to(leftover))
     assert "aside" in sort(root).messages[0].reason
 
 
@@ -56,7 +60,7 @@ def test_taking_a_choice_back_leaves_no_lesson(root, left, typed):
     take_back(mailbox, choose(mailbox, leftover, typed))
     assert [each.message.key for each in leftovers(mailbox)] == [leftover.message.key]
     assert (folder_of(root, content), destinations(mailbox)) == ("INBOX", sorted(FOLDERS))
-    arrive(root, "Sailing", in_reply_to=f"<{leftover.message.message_id}>")
+    arrive(root, "Sailing", **reply_to(leftover))
     assert not sort(root).messages[0].reason.startswith("You")
 
 
