@@ -14,6 +14,7 @@ from mailsort.reading.quoting import split_quotes
 from mailsort.reading.senders import author_of
 from mailsort.reading.source import every_header, read_source
 from mailsort.reading.transfer import header_text
+from mailsort.reading.urgency import urgency_of
 from mailsort.reading.words import words_of
 
 MAX_OWN_WORDS = 600
@@ -54,7 +55,9 @@ def message_in(path: str) -> Message:
         (part.text for part in parts if part.media_type == "text/html" and not part.is_attachment), ""
     )
     clues = Clues(raw, tuple(map(_type_of, parts)), text, page)
-    return replace(message, kind=kind_of(message, clues))
+    message = replace(message, kind=kind_of(message, clues))
+    urgency = urgency_of(message, clues)
+    return replace(message, urgency=urgency) if urgency else message
 
 
 def _type_of(part: Part) -> str:
