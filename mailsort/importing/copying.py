@@ -54,7 +54,7 @@ def folder_levels(source: MailSource) -> Levels:
 def import_mail(
     tree: Tree, sources: Sequence[MailSource], into: str | None = None, progress: Progress = silently
 ) -> Imported:
-    """Copies the sources' mail, below the folder `into` if one is given. Only one import may run at a time."""
+    """Copies the mail, below the folder `into` if one is given. Only one import may run at a time."""
     with locked(tree.root, progress):  # Mail that is being moved could be overlooked.
         present = _Present(tree, progress)
     total, done = sum(source.size for source in sources), 0

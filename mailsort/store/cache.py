@@ -5,7 +5,7 @@ from sqlite3 import Connection
 
 from mailsort.maildir.files import MailFile
 
-VERSION = 4
+VERSION = 5
 """Raise it whenever reading a file would give a different `Message`."""
 
 # Neither a change of flags nor a move alters a file's inode, size or modification time.
