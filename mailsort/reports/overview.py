@@ -1,10 +1,12 @@
 """A Maildir at a glance. Cheap enough to ask for every second."""
 
 import time
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
 from mailsort.errors import MailsortError
+from mailsort.filing.suggestions import count_leftovers
 from mailsort.mailbox.opening import Mailbox
 from mailsort.maildir.files import change_times, flags_of, scan_mail
 from mailsort.moving.runs import RunSummary
@@ -22,6 +24,8 @@ class FolderCount(NamedTuple):
     total: int | None
     """None if it has not been counted, or cannot be read."""
     unread: int = 0
+    only_parent: bool = False
+    """It is a level in the names of other folders, and no folder itself."""
 
 
 class Overview(NamedTuple):
@@ -31,6 +35,8 @@ class Overview(NamedTuple):
     """When each folder's was saved."""
     activity: list[RunSummary | Filing]
     """Newest first."""
+    leftovers: int
+    """How many messages filing has left in the inboxes."""
 
 
 class OverviewPoller:
@@ -46,11 +52,21 @@ class OverviewPoller:
         tree = mailbox.tree
         with mailbox.state() as state:
             saved = drafts.saved_times(state)
-        folders = [self._count(name, tree.path(name)) for name in tree.folders() if name.isprintable()]
+        folders: dict[str, FolderCount] = {}
+        for name in tree.folders():
+            for parent in accumulate(name.split("/")[:-1], "{}/{}".format):
+                folders.setdefault(parent, FolderCount(parent, None, only_parent=True))
+            folders[name] = self._count(name, tree.path(name))
         filed = self._filed = filings(mailbox, limit=RECENT) if self._filed is None else self._filed
         activity: list[RunSummary | Filing] = [*runs(mailbox, limit=RECENT, with_filings=False), *filed]
-        kept = {name: when for name, when in saved.items() if tree.exists(name)}
-        return Overview(folders, status(mailbox), kept, sorted(activity, key=time_of, reverse=True))
+        kept = {name: when for name, when in saved.items() if name in folders}
+        return Overview(
+            [*folders.values()],
+            status(mailbox),
+            kept,
+            sorted(activity, key=time_of, reverse=True),
+            count_leftovers(mailbox),
+        )
 
     def _count(self, name: str, path: Path) -> FolderCount:
         try:

@@ -1,12 +1,12 @@
 """The app for one Maildir."""
 
-import asyncio
 from typing import TYPE_CHECKING, Any
 
 from textual.screen import Screen
 
 from mailsort.mailbox.opening import Mailbox
-from mailsort.tui import keys
+from mailsort.proposing.settings import Settings
+from mailsort.tui import keys, lifetime
 from mailsort.tui.base import BaseApp
 from mailsort.tui.flows import Flows
 from mailsort.tui.home.screen import HomeScreen
@@ -24,17 +24,18 @@ class MailsortApp(BaseApp):
         demo: bool = False,
     ) -> None:
         super().__init__()
-        self._mailbox, self._proposal = mailbox, proposal
-        self._folder = proposal.survey.source if proposal else folder
-        self.set_keymap(keys.checked(mailbox.config.keys))
+        self._folder, self._proposal = folder, proposal
+        self.set_keymap(keys.remap(mailbox.config.keys))
         self.flows = Flows(self, mailbox, demo=demo)
 
     def get_default_screen(self) -> Screen[Any]:
-        return HomeScreen(self._mailbox, self.flows)
+        return HomeScreen(self.flows)
 
-    def on_ready(self) -> None:
-        if self._folder:
-            self.flows.review(self._folder, self._proposal)
+    async def on_ready(self) -> None:
+        if self._proposal:
+            await self.flows.review_made(self._proposal)
+        elif self._folder:
+            await self.flows.review([self._folder], Settings())
 
 
 def run_app(
@@ -42,11 +43,4 @@ def run_app(
 ) -> None:
     """Opens on the home screen, on the proposal for `folder`, or on a `proposal` that is made already."""
     app = MailsortApp(mailbox, folder, proposal, demo)
-    try:
-        # Unlike `App.run`, this waits for threads, so none is still writing when the demo is cleared away.
-        asyncio.run(app.run_async())
-    finally:
-        if app.flows.latest:
-            app.flows.latest.save()
-    if app.return_code:
-        raise SystemExit(app.return_code)
+    lifetime.run(app, app.flows.save)

@@ -1,8 +1,6 @@
-"""What every app of mailsort has: the stylesheet, the themes, the palette and a clean way out."""
+"""What every app of mailsort has: the stylesheet, the themes, the palette, and keys that keep their order."""
 
-import asyncio
 import os
-import signal
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
@@ -17,6 +15,7 @@ from textual.screen import Screen
 
 from mailsort import locations
 from mailsort.tui import keys
+from mailsort.tui.driver import TerminalDriver
 from mailsort.tui.themes import COLOURLESS, DARK, LIGHT
 from mailsort.tui.widgets.field import Field
 from mailsort.tui.widgets.page import Page
@@ -36,7 +35,7 @@ class BaseApp(App[Any]):
 
     def __init__(self) -> None:
         # Without it, NO_COLOR turns the terminal's own two colours into black on black.
-        super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
+        super().__init__(TerminalDriver, ansi_color=True if "NO_COLOR" in os.environ else None)
         self.register_theme(DARK)
         self.register_theme(LIGHT)
         chosen = ""
@@ -44,23 +43,24 @@ class BaseApp(App[Any]):
             chosen = locations.theme_file().read_text(encoding="utf-8")
         self.theme = COLOURLESS if self.no_color else chosen if chosen in self.available_themes else DARK.name
 
-    def on_load(self) -> None:
-        # A closed terminal is a way to quit too, and must keep the draft and clear the demo away.
-        for number in (signal.SIGHUP, signal.SIGTERM):
-            asyncio.get_running_loop().add_signal_handler(number, self.exit)
-
     def on_mount(self) -> None:
         self.watch(self, "theme", self._remember_theme, init=False)
 
     async def on_event(self, event: events.Event) -> None:
-        # Textual queues a letter for the field, where a later Enter would overtake it.
-        if isinstance(event, events.Key) and event.is_printable and isinstance(self.focused, Field):
+        if not isinstance(event, events.Key) or event.is_forwarded:
+            await super().on_event(event)
+        elif event.key.startswith("alt+") and (letter := event.character or "").isalpha():
+            # This is how a terminal's Escape arrives when a letter follows it at once.
+            await self.on_event(events.Key("escape", None))
+            await self.on_event(events.Key(letter, letter))
+        elif event.is_printable and isinstance(self.focused, Field):
+            # Textual would queue the letter for the field, where a later Enter overtakes it.
             self.focused.enter(event.character or "")
         else:
             await super().on_event(event)
 
     def get_key_display(self, binding: Binding) -> str:
-        return super().get_key_display(binding).replace("⏎", "enter").replace("^", "ctrl+")
+        return keys.spelt(binding.key)
 
     def action_toggle_theme(self) -> None:
         if not self.no_color:

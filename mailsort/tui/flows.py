@@ -1,47 +1,64 @@
-"""The paths that lead through several screens: from a folder to its review, and on to the moves."""
+"""The paths that lead through several screens: to a review and its moves, the rules and the inbox."""
 
+import asyncio
 import gc
 import shlex
-import sys
-from collections.abc import Awaitable, Callable
-from contextlib import redirect_stderr
-from multiprocessing import resource_tracker
-from typing import TYPE_CHECKING, Any
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
 
 from textual.app import App
 
-from mailsort.mailbox.opening import Mailbox
+from mailsort.mailbox.opening import Mailbox, open_mailbox
+from mailsort.mailbox.roles import account_roles
 from mailsort.moving.apply import apply
 from mailsort.moving.outcome import Outcome
 from mailsort.progress import Progress
+from mailsort.proposing.scope import find_scope
 from mailsort.proposing.settings import Settings
-from mailsort.tui import moving
-from mailsort.tui.widgets.dialogs import Notice, reporting
-from mailsort.tui.widgets.job import Job, StoppedError, run_job
+from mailsort.reading.batches import start_reader
+from mailsort.tui.moving import Moves
+from mailsort.tui.widgets.dialogs import Confirmation, Notice, reporting
+from mailsort.tui.widgets.job import Job
+from mailsort.tui.widgets.picker import Choice
 from mailsort.tui.widgets.text import short_path
 
 if TYPE_CHECKING:
+    from mailsort.filing.leftovers import Leftover
+    from mailsort.filing.rulebook import RuleMatches
     from mailsort.proposing.editing.review import Review
     from mailsort.proposing.proposal import Proposal
+    from mailsort.tui.review.accept import Accepted
 
 
 class Flows:
-    def __init__(self, app: App[Any], mailbox: Mailbox, *, demo: bool) -> None:
-        self._app, self._mailbox, self._demo, self._busy = app, mailbox, demo, False
+    """What needs numpy is imported in a job's thread, so that the screen is alive while it loads."""
+
+    def __init__(self, app: App[None], mailbox: Mailbox, *, demo: bool) -> None:
+        self._app, self.mailbox, self._demo, self._busy = app, mailbox, demo, False
         self.latest: Review | None = None
         """Its last edits may be unsaved when the app closes."""
 
     @property
     def place(self) -> str:
-        return "a throwaway copy of the sample" if self._demo else short_path(self._mailbox.root)
+        return "a throwaway copy of the sample" if self._demo else short_path(self.mailbox.root)
 
-    def start(self, flow: Callable[[], Awaitable[None]]) -> None:
+    def save(self) -> None:
+        if self.latest:
+            self.latest.save()
+
+    def folder_choices(self, likely: Sequence[str]) -> list[Choice[str]]:
+        """The folders that take mail, after the `likely` ones."""
+        others = (name for roles in account_roles(self.mailbox) for name in roles.ordinary)
+        return [Choice(name, "", name) for name in dict.fromkeys([*likely, *others])]
+
+    def move(self, flow: Callable[[Moves], Awaitable[None]], mailbox: Mailbox | None = None) -> None:
         """One at a time: a key that is pressed twice must not move mail twice."""
 
         async def run() -> None:
             try:
                 with reporting(self._app):
-                    await flow()
+                    await flow(Moves(self._app, mailbox or self.mailbox))
             finally:
                 self._busy = False
 
@@ -49,61 +66,102 @@ class Flows:
             self._busy = True
             self._app.run_worker(run())
 
-    def review(self, folder: str, proposal: "Proposal | None" = None) -> None:
-        self.start(lambda: self._review(folder, proposal))
+    async def review(self, folders: Sequence[str], settings: Settings) -> None:
+        """Proposes folders and opens the review, after a word on Sent or an archive."""
 
-    async def _review(self, folder: str, proposal: "Proposal | None") -> None:
-        job = Job(f"Proposing folders for {folder}", stages=7)
-        try:
-            review = await run_job(self._app, job, lambda progress: self._prepare(folder, proposal, progress))
-        except StoppedError:
-            return
-        if isinstance(review, str):
-            await self._app.push_screen(Notice("Nothing to propose", [review]))
-            return
-        from mailsort.tui.review.screen import ReviewScreen
+        async def propose(_: bool = True) -> None:
+            job = Job(
+                f"{'Dissolving' if settings.dissolve else 'Proposing folders for'} {', '.join(folders)}",
+                stages=7,
+            )
+            await job.start(partial(self._propose, folders, settings), self._open_review)
 
-        self.latest = review
-        answer = await self._app.push_screen_wait(ReviewScreen(review))
-        if answer:
-            await self._accept(review, answer.only)
+        with reporting(self._app):
+            scope = await asyncio.to_thread(find_scope, self.mailbox.refreshed(), folders, settings)
+            notice = [*scope.notices, "", "Nothing moves until you accept."]
+            await (Confirmation("Sort this mail?", notice).ask(propose) if scope.notices else propose())
 
-    def _prepare(self, folder: str, proposal: "Proposal | None", progress: Progress) -> "Review | str":
-        """In a thread, so that the screen is alive while numpy and scipy load."""
-        from mailsort.proposing.editing.review import Review
+    async def review_made(self, proposal: "Proposal") -> None:
+        await Job("Opening the proposal").start(partial(self._prepare, proposal, False), self._open_review)
+
+    async def leftovers(self) -> None:
+        def find(progress: Progress) -> "list[Leftover]":
+            from mailsort.filing.leftovers import leftovers
+
+            return leftovers(self.mailbox, progress)
+
+        async def show(left: "list[Leftover]") -> None:
+            from mailsort.tui.leftovers import LeftoverScreen
+
+            screen = LeftoverScreen(self, left)
+            await self._app.push_screen(screen, lambda _: self.move(Moves.finish) if screen.waits else None)
+
+        await Job("Looking at the inbox", stages=3).start(find, show)
+
+    async def rules(self) -> None:
+        def count(progress: Progress) -> "list[RuleMatches]":
+            from mailsort.filing.rulebook import count_matches
+
+            self.mailbox = open_mailbox(self.mailbox.root)
+            return count_matches(self.mailbox, self.mailbox.config.rules, progress)
+
+        async def show(rules: "list[RuleMatches]") -> None:
+            from mailsort.tui.rules import RulesScreen
+
+            await self._app.push_screen(RulesScreen(self, rules))
+
+        await Job("Trying the rules on past mail", stages=2).start(count, show)
+
+    def _propose(self, folders: Sequence[str], settings: Settings, progress: Progress) -> "Review | str":
         from mailsort.proposing.propose import NothingToProposeError, propose
 
-        # The pool that reads mail needs this helper, which cannot start with Textual's stand-in for stderr.
-        with redirect_stderr(sys.__stderr__):
-            resource_tracker.ensure_running()
         gc.unfreeze()
-        mailbox, self.latest = self._mailbox.refreshed(), None
+        self.save()
+        self.latest = None
         try:
-            made = proposal or propose(mailbox, folder, Settings(), progress)
+            proposal = propose(self.mailbox.refreshed(), folders, settings, progress)
         except NothingToProposeError as nothing:
             return nothing.message
+        return self._prepare(proposal, True, progress)
+
+    def _prepare(self, proposal: "Proposal", resume: bool, progress: Progress) -> "Review | str":
+        from mailsort.proposing.editing.review import Review
+
         progress("Preparing the review", 0, 0)
-        review = Review(mailbox, made, resume=proposal is None)
+        start_reader()
+        review = Review(self.mailbox.refreshed(), proposal, resume=resume)
         # A full collection that had to walk the survey would stall a key now and then.
         gc.collect()
         gc.freeze()
         progress("Preparing the review", 0, 0)
         return review
 
-    async def _accept(self, review: "Review", only: set[int] | None) -> None:
+    async def _open_review(self, review: "Review | str") -> None:
+        if isinstance(review, str):
+            await self._app.push_screen(Notice("Nothing to propose", [review]))
+            return
+        from mailsort.tui.review.screen import ReviewScreen
+
+        self.latest = review
+        await self._app.push_screen(ReviewScreen(review), partial(self._accept, review))
+
+    def _accept(self, review: "Review", answer: "Accepted | None") -> None:
+        if answer is None:
+            return
+
         def work(progress: Progress) -> list[Outcome]:
             review.save()
-            return [apply(review.mailbox, review.accept(only), progress)]
+            return [apply(review.mailbox, review.accept(answer.only), progress)]
 
         advice = self._keep_filing()
-        if only is not None:
+        if answer.only is not None:
             advice.insert(0, "The other folders are kept as a draft.")
-        await moving.move(self._app, review.mailbox, "Moving mail", work, advice)
+        self.move(lambda moves: moves.carry_out("Moving mail", work, advice), review.mailbox)
 
     def _keep_filing(self) -> list[str]:
         if self._demo:
             return ["That was only a copy. For your own mail, run `mailsort`, and then `mailsort watch`."]
-        place = f"--maildir {shlex.quote(str(self._mailbox.root))}"
+        place = f"--maildir {shlex.quote(str(self.mailbox.root))}"
         return [
             "To file new mail into these folders as it arrives:",
             f"    mailsort watch {place}",

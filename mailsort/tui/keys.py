@@ -35,43 +35,100 @@ _PAGE: Table = [
     key("help", "question_mark,f1", "Help", "List the keys", show=True),
     key("quit", "q", "Quit", "Quit. Your edits are kept as a draft", do="app.quit", show=True),
 ]
+_BACK = key("back", "escape", "Back", "Go back", show=True)
+_SELECT = key("select", "space", "Select", "Tick the row. The next edit is for all that are ticked")
 HOME: Table = [
-    key("open", "enter", "Open", "Propose subfolders, or show a run or filing in full", show=True),
-    key("finish", "f", "Finish the plan", "Go on with a plan that was stopped or waits", show=True),
+    key("open", "enter", "Propose folders", "Propose subfolders, or show a run or filing in full", show=True),
+    key("questions", "i", "File the rest", "File what the watcher left in the inbox, a key each", show=True),
+    key("rules", "R", "Rules", "List the rules, and make one from a message", show=True),
+    key("finish", "f", "Finish", "Go on with a plan that was stopped or waits", show=True),
     key("undo", "u", "Undo", "Take back the selected run or filing, after asking", show=True),
     key("left", "left,h", do="app.focus('tree')"),
     key("right", "right,l", do="app.focus('activity')"),
+    key("other_pane", "tab,shift+tab", "Other list", "Go to the other list", do="app.focus_next"),
     *_PAGE,
 ]
+OWN_FOLDERS: Table = [
+    key("rename", "r", "Rename", "Rename the folder. A / in the name moves it"),
+    key("nest", "p", "Put under", "Move the folder, with its subfolders, under another"),
+    key("move", "m", "Merge", "Move the folder's mail and subfolders into another"),
+    key("dissolve", "d", "Dissolve", "Propose where a junk drawer's mail goes in the rest of the tree"),
+    key("filing", "o", "Filing on/off", "Switch the filing of new mail into the folder on or off"),
+    key("select", "space", "Select", "Tick several folders, to propose for them together"),
+    key("back", "escape", do="unselect"),
+    key("search", "slash", "Find", "Jump to a folder by its name"),
+]
+_CHOICES: Table = [key(f"choice_{number}", str(number), do=f"choose({number})") for number in range(1, 6)]
+_REDO = key("redo", "U,ctrl+r", "Redo", "Redo the last edit that was undone")
+_UNSPREAD = key("unspread", "w", "Take back", "Take back the mail that followed your last edit or answer")
 REVIEW: Table = [
+    key("questions", "i", "Teach", "Answer a few questions, each of which reshapes the tree", show=True),
     key("accept", "a", "Accept", "Show what would move, and ask", show=True),
-    key("accept_folder", "A", "Accept one folder", "Accept this folder alone", do="accept(True)"),
+    key("accept_folder", "A", "Accept some", "Accept the selected folders alone", do="accept(True)"),
+    key("undo", "u,ctrl+z", "Undo", "Undo the last edit", show=True),
+    _REDO,
+    _UNSPREAD,
+    key("search", "slash", "Search", "Search the mail of all folders as you type", show=True),
+    key("jump", "f", "Find", "Jump to a folder by its name"),
     key("fewer", "minus", "Fewer folders", "Join the two most alike of the unedited folders"),
     key("more", "plus,equals_sign", "More folders", "Split the loosest of the unedited folders"),
     key("looser", "left_square_bracket", "Less strict", "File more mail, with less certainty"),
-    key("stricter", "right_square_bracket", "Stricter", "Send more of the doubtful mail to the bin"),
-    key("undo", "u,ctrl+z", "Undo", "Undo the last edit", show=True),
-    key("redo", "U,ctrl+r", "Redo", "Redo the last edit that was undone"),
-    key("search", "slash", "Search", "Search the mail of all folders as you type", show=True),
+    key("stricter", "right_square_bracket", "Stricter", "Send more of the doubtful mail to miscellaneous"),
     key("order", "o", "Order", "List the most typical, least certain or newest mail first"),
     key("open", "enter", "Open", "Go to the folder's messages, or read the message in full"),
-    key("back", "escape", "Back", "End the search, leave the messages, or go to the home screen"),
-    key("left", "left,h", do="to_folders"),
-    key("right", "right,l", do="to_messages"),
+    key("back", "escape", "Back", "Untick, end the search, leave the messages, or go home"),
+    key("left", "left,h", "", "Fold the folder, or go to its parent"),
+    key("right", "right,l", "", "Unfold the folder, or go to its messages"),
     key("other_pane", "tab,shift+tab", "Other list", "Go to the other list"),
-    *(key(f"choice_{number}", str(number), do=f"suggestion({number})") for number in (1, 2, 3)),
+    *_CHOICES[:3],
     *_PAGE,
 ]
 FOLDERS: Table = [
-    key("rename", "r", "Rename", "Rename the folder. 1, 2 and 3 take a suggested name", show=True),
+    key("rename", "r", "Rename", "Rename it. A / moves it, and 1, 2 and 3 take a suggested name", show=True),
     key("move", "m", "Merge", "Merge the folder into another", show=True),
-    key("split", "s", "Split", "Split the folder in two", show=True),
-    key("leave", "x", "Reject", "Leave the folder's mail where it is", show=True),
+    key("nest", "p", "Put under", "Move the folder under another, or to the top"),
+    key("split", "s", "Split", "Split the folder in two"),
+    key("recluster", "c", "Cluster", "Cluster the folder's mail again, into subfolders"),
+    key("leave", "x", "Leave", "Leave this mail alone, where it is. Again: take that back", show=True),
+    key("dissolve", "d", "Bad grouping", "Dissolve the folder, and regroup its mail. Again: take that back"),
+    _SELECT,
+    key("fold_all", "z", "Fold all", "Fold or unfold all folders"),
 ]
 MESSAGES: Table = [
-    key("move", "m", "Move", "Move the message, its thread, its sender or the results", show=True),
-    key("miscellaneous", "b", "Bin", "Send the thread to the bin", show=True),
+    key("move", "m", "Move", "Move the message, its thread, its sender's mail or the results", show=True),
+    key("miscellaneous", "b", "To miscellaneous", "Send the thread to miscellaneous"),
     key("leave", "x", "Leave", "Leave the thread where it is", show=True),
+    _SELECT,
+]
+_QUESTION: Table = [
+    *_CHOICES,
+    key("open", "enter", "First choice", "Take the first folder. The digits take any", do="choose(1)"),
+    key("move", "m", "Other folder", "Find another folder, or name a new one"),
+    key("leave", "x", "Leave", "Leave this message, and mail like it, where it is"),
+    key("skip", "s,space", "Skip", "Ask about something else"),
+    key("down", "down,j", "", "Scroll the message", do="scroll(3)"),
+    key("up", "up,k", do="scroll(-3)"),
+    key("undo", "u,ctrl+z", "Undo", "Take back the last answer", show=True),
+]
+TEACHING: Table = [
+    *_QUESTION,
+    key("miscellaneous", "b", "Miscellaneous", "It fits no folder", show=True),
+    _REDO,
+    _UNSPREAD,
+    key("back", "escape", "Done", "Go back to the review", show=True),
+    *_PAGE,
+]
+LEFTOVERS: Table = [
+    *_QUESTION,
+    key("rules", "R", "Make a rule", "Make a rule from this message", show=True),
+    _BACK,
+    *_PAGE,
+]
+RULES: Table = [
+    key("new_rule", "n", "New rule", "Make a rule from a message", show=True),
+    key("leave", "x", "Remove", "Remove the rule from the config file, after asking", do="remove", show=True),
+    _BACK,
+    *_PAGE,
 ]
 
 _SCROLLING: Table = [
@@ -120,15 +177,35 @@ WELCOME: Table = [
     key("", "escape", "Quit", do="app.quit", show=True),
 ]
 
-_TOGETHER = [ROWS + HOME, ROWS + REVIEW + FOLDERS, ROWS + REVIEW + MESSAGES]
+_TOGETHER = cast(
+    list[list[Binding]],
+    [
+        ROWS + HOME + OWN_FOLDERS,
+        ROWS + REVIEW + FOLDERS,
+        ROWS + REVIEW + MESSAGES,
+        TEACHING,
+        LEFTOVERS,
+        ROWS + RULES,
+    ],
+)
 """The bindings that are in force at the same time."""
 _NAMED = {each.value for each in Keys}
+_DEFAULTS = {binding.id: binding.key for table in _TOGETHER for binding in table if binding.id}
+_remapped: dict[str, str] = {}
 
 
-def checked(keymap: Mapping[str, str]) -> Mapping[str, str]:
-    """The config's `keys`, if every id and key exists and no key has two uses on one screen."""
-    tables = cast(list[list[Binding]], _TOGETHER)
-    ids = {binding.id for table in tables for binding in table if binding.id}
+def named(id: str) -> str:
+    """The first key of an action, for a sentence that mentions it."""
+    return spelt(_remapped.get(id, _DEFAULTS[id]).partition(",")[0].strip())
+
+
+def spelt(key: str) -> str:
+    return key if key == "enter" else format_key(key)
+
+
+def remap(keymap: Mapping[str, str]) -> Mapping[str, str]:
+    """Takes on the config's `keys`, if every id and key exists and no key has two uses on one screen."""
+    ids = _DEFAULTS.keys()
     for id, keys in keymap.items():
         if id not in ids:
             close = "".join(f" Did you mean `{each}`?" for each in difflib.get_close_matches(id, ids, 1))
@@ -137,12 +214,14 @@ def checked(keymap: Mapping[str, str]) -> Mapping[str, str]:
             if not _is_key(name):
                 advice = 'Write a character, or a name such as "f2", "comma" or "ctrl+s", in lower case.'
                 raise _refusal(f"`{id}` has {name!r}, which is not a key.", advice)
-    for table in tables:
+    for table in _TOGETHER:
         uses: dict[str, str | None] = {}
         for each in Binding.make_bindings(one.with_key(keymap.get(one.id or "", one.key)) for one in table):
             if (other := uses.setdefault(each.key, each.id)) != each.id:
                 clash = f"{format_key(each.key)} is both `{other}` and `{each.id}`."
                 raise _refusal(clash, "Give one of them another key.")
+    _remapped.clear()
+    _remapped.update(keymap)
     return keymap
 
 

@@ -1,70 +1,79 @@
-"""Moving mail: the progress, the wait for a sync, the summary and the undo."""
+"""Moving mail: the progress, the consent to connect, the wait for a sync, the summary and the undo."""
 
 import asyncio
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from textual.app import App
 
+from mailsort.filing.undoing import undo_previews
 from mailsort.mailbox.opening import Mailbox
 from mailsort.moving.apply import finish_pending, wait_for_sync
 from mailsort.moving.outcome import Outcome, combined
 from mailsort.moving.plan import UNDO
-from mailsort.moving.undo import preview_undo, undo
+from mailsort.moving.undo import undo
 from mailsort.progress import Progress
 from mailsort.reports.status import pending_plans
 from mailsort.reports.wording import describe_run, obstacle_lines, outcome_lines, undo_lines
+from mailsort.tui import keys
 from mailsort.tui.widgets.dialogs import Confirmation, Notice
-from mailsort.tui.widgets.job import Job, StoppedError, run_job
+from mailsort.tui.widgets.job import Job, StoppedError
 
-_KEPT = "No mail is lost, and the plan is kept. On the home screen, f finishes it and u takes it back."
-
-
-async def move(
-    app: App[Any],
-    mailbox: Mailbox,
-    title: str,
-    work: Callable[[Progress], list[Outcome]],
-    advice: Sequence[str] = (),
-) -> None:
-    """Sees `work` through, and offers to take it back."""
-    try:
-        outcomes = await run_job(app, Job(title), work)
-        for outcome in outcomes:
-            if outcome.waiting:
-                await _wait(app, mailbox, outcome)
-    except StoppedError:
-        pending = await asyncio.to_thread(pending_plans, mailbox)
-        await app.push_screen_wait(Notice("Stopped", [_KEPT if pending else "No mail was moved."]))
-        return
-    whole = combined(outcomes)
-    undoable = len(outcomes) == 1 and whole.kind != UNDO and whole.total > 0
-    lines = [*outcome_lines(whole), *whole.warnings, "", *(advice if whole.total else ())]
-    if await app.push_screen_wait(Notice("Done", lines, undo=undoable)):
-        await move(app, mailbox, "Undoing", lambda progress: [undo(mailbox, whole.run, progress)])
+_STAGES = 3
+"""On a server: signing in, syncing and moving."""
 
 
-async def finish(app: App[Any], mailbox: Mailbox) -> None:
-    await move(app, mailbox, "Finishing the plan", lambda progress: finish_pending(mailbox, progress))
+class Moves:
+    """Each method leads through several dialogs, so only a worker may wait for it."""
+
+    def __init__(self, app: App[None], mailbox: Mailbox) -> None:
+        self._app, self._mailbox = app, mailbox
+
+    async def carry_out(
+        self, title: str, work: Callable[[Progress], list[Outcome]], advice: Sequence[str] = ()
+    ) -> None:
+        """Sees `work` through, and offers to take it back."""
+        try:
+            outcomes = await Job(title, stages=_STAGES).run(work)
+            for outcome in outcomes:
+                if not await self._completed(outcome):
+                    return
+        except StoppedError:
+            pending = await asyncio.to_thread(pending_plans, self._mailbox)
+            await self._app.push_screen_wait(
+                Notice("Stopped", [_kept() if pending else "No mail was moved."])
+            )
+            return
+        whole = combined(outcomes)
+        undoable = len(outcomes) == 1 and whole.kind != UNDO and whole.total > 0
+        lines = [*outcome_lines(whole), *whole.warnings, "", *(advice if whole.total else ())]
+        if await self._app.push_screen_wait(Notice("Done", lines, undo=undoable)):
+            await self.carry_out("Undoing", lambda progress: [undo(self._mailbox, whole.run, progress)])
+
+    async def finish(self) -> None:
+        await self.carry_out("Finishing the plan", lambda progress: finish_pending(self._mailbox, progress))
+
+    async def undo_run(self, run: int) -> None:
+        [expected] = await asyncio.to_thread(undo_previews, self._mailbox, run)
+        lines = [describe_run(expected.run), "", *undo_lines(expected)]
+        if await self._app.push_screen_wait(Confirmation("Undo this run?", lines)):
+            await self.carry_out("Undoing", lambda progress: [undo(self._mailbox, run, progress)])
+
+    async def undo_filing(self, run: int, key: str, lines: Sequence[str]) -> None:
+        if await self._app.push_screen_wait(Confirmation("Put this message back?", lines)):
+            await self.carry_out("Undoing", lambda progress: [undo(self._mailbox, run, progress, keys=[key])])
+
+    async def _completed(self, outcome: Outcome) -> bool:
+        if outcome.waiting:
+            notes = [
+                *outcome.warnings,
+                *obstacle_lines(outcome.waiting),
+                "",
+                "The mail moves as soon as that is done. Stopping keeps the plan.",
+            ]
+            await Job("Waiting", notes).run(lambda progress: wait_for_sync(self._mailbox, outcome, progress))
+        return True
 
 
-async def undo_run(app: App[Any], mailbox: Mailbox, run: int) -> None:
-    expected = await asyncio.to_thread(preview_undo, mailbox, run)
-    lines = [describe_run(expected.run), "", *undo_lines(expected)]
-    if await app.push_screen_wait(Confirmation("Undo this run?", lines)):
-        await move(app, mailbox, "Undoing", lambda progress: [undo(mailbox, run, progress)])
-
-
-async def undo_filing(app: App[Any], mailbox: Mailbox, run: int, key: str, lines: Sequence[str]) -> None:
-    if await app.push_screen_wait(Confirmation("Put this message back?", lines)):
-        await move(app, mailbox, "Undoing", lambda progress: [undo(mailbox, run, progress, keys=[key])])
-
-
-async def _wait(app: App[Any], mailbox: Mailbox, outcome: Outcome) -> None:
-    notes = [
-        *outcome.warnings,
-        *obstacle_lines(outcome.waiting),
-        "The mail will move as soon as that is done. Stopping keeps the plan.",
-    ]
-    job = Job("Waiting for a sync", notes)
-    await run_job(app, job, lambda progress: wait_for_sync(mailbox, outcome, progress))
+def _kept() -> str:
+    ways = f"{keys.named('finish')} finishes it and {keys.named('undo')} takes it back"
+    return f"No mail is lost, and the plan is kept. On the home screen, {ways}."

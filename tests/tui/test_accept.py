@@ -13,12 +13,12 @@ from tests.tui.driving import SMALL, reviewing
 __all__ = ["dovecot"]
 
 
-@pytest.mark.parametrize("keys", [["enter"], ["n"], ["escape"], ["a", "y", "n"]])
+@pytest.mark.parametrize("keys", [["enter"], ["a", "y", "escape"]])
 async def test_nothing_is_changed_or_remembered_without_a_yes(mailbox, root, proposal, keys):
     before = sorted(root.rglob("*"))
     async with reviewing(mailbox, proposal, SMALL) as user:
         await user.press("x", "a")
-        await user.sees("Move 27 messages to 3 folders?", "16 rejected")
+        await user.sees("Move 27 messages to 3 folders?", "Staying in INBOX: 16")
         await user.press(*keys)
         await user.until(lambda: "Yes" not in user.text)
         await user.sees("Strictness")
@@ -54,9 +54,19 @@ async def test_only_ticked_folders_move_and_the_rest_is_a_draft(mailbox, root, p
     assert sizes(restore_draft(mailbox, fixed_proposal(mailbox))) == {"Pets": 16, "bin": 5, "stays": 2}
 
 
+async def test_a_subfolder_can_be_unticked_below_a_ticked_parent(mailbox, root):
+    folders = {"Pets": ("cats",), "Pets/Dogs": ("dogs",), "Money": ("bank", "taxes")}
+    async with reviewing(mailbox, fixed_proposal(mailbox, folders), SMALL) as user:
+        await user.press("A", "j", "space")
+        await user.sees("[-] Pets", "[ ] └ Dogs", "Move 9 messages to 1 folder?")
+        await user.press("y")
+        await user.sees("Done")
+    assert counts(root) == {"INBOX": 36, "INBOX/Pets": 9}
+
+
 async def test_rejecting_everything_is_remembered(mailbox, root, proposal):
     async with reviewing(mailbox, proposal) as user:
-        await user.press("x", "x", "x", "x")
+        await user.press("space", "space", "space", "x", "G", "k", "x")
         await user.accept()
     assert counts(root) == {"INBOX": 45}
     with mailbox.state() as state:

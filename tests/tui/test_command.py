@@ -15,16 +15,16 @@ import pytest
 from mailsort.proposing.editing.drafts import restore_draft
 from mailsort.reading.batches import PER_WORKER
 from tests.mail import counts, make_maildir, run
-from tests.proposing.editing.proposals import WORDS
+from tests.proposing.editing.proposals import WORDS, sizes
 from tests.tui.driving import DEADLINE_SECONDS
 
 
 class Terminal:
     def __init__(self, process, descriptor):
-        self.process, self._descriptor, self._unread = process, descriptor, b""
+        self.process, self.descriptor, self._unread = process, descriptor, b""
 
     def type(self, keys):
-        os.write(self._descriptor, keys.encode())
+        os.write(self.descriptor, keys.encode())
 
     def expect(self, text):
         self._read_until(lambda: text.encode() in self._unread)
@@ -39,9 +39,9 @@ class Terminal:
         deadline = time.monotonic() + 2 * DEADLINE_SECONDS
         while not condition():
             assert time.monotonic() < deadline, self._unread[-3000:]
-            if select.select([self._descriptor], [], [], 0.05)[0]:
+            if select.select([self.descriptor], [], [], 0.05)[0]:
                 with suppress(OSError):
-                    self._unread += os.read(self._descriptor, 1 << 16)
+                    self._unread += os.read(self.descriptor, 1 << 16)
 
 
 @contextmanager
@@ -96,8 +96,35 @@ def test_reorganize_hands_over_and_quitting_keeps_the_last_edit(root, mailbox, p
         screen.expect("Renamed")
         screen.type("q")
         assert screen.exit_code() == 0
-    assert restore_draft(mailbox, proposal).folders[0].name == "Mine"
+    assert "Mine" in sizes(restore_draft(mailbox, proposal))
     assert counts(root) == {"INBOX": 45}
+
+
+@pytest.mark.parametrize("ending", ["closed", "stalled"])
+def test_it_ends_with_its_terminal_and_keeps_the_last_edit(root, mailbox, proposal, ending):
+    """The terminal is not the process's controlling one, so closing it sends no signal."""
+    with terminal("inbox", "--maildir", root) as screen:
+        screen.expect("Strictness")
+        screen.type("rMine\r")
+        screen.expect("Renamed")
+        screen.type("t" * 40)
+        if ending == "closed":
+            os.dup2(os.open(os.devnull, os.O_RDWR), screen.descriptor)
+        else:
+            screen.process.terminate()
+        screen.process.wait(DEADLINE_SECONDS)
+    assert "Mine" in sizes(restore_draft(mailbox, proposal))
+
+
+def test_an_escape_and_the_key_after_it_both_count(root):
+    with terminal("inbox", "--maildir", root) as screen:
+        screen.expect("Strictness")
+        screen.type("r")
+        screen.expect("suggestion")
+        screen.type("\x1b")
+        time.sleep(0.06)
+        screen.type("/")
+        screen.expect("is:unread")
 
 
 def test_the_home_screen_needs_no_numerical_library(root):

@@ -8,11 +8,11 @@ from mailsort.moving.apply import apply
 from mailsort.progress import silently
 from mailsort.store.locking import locked
 from mailsort.tui.app import MailsortApp
-from mailsort.tui.home.panels import branches
 from mailsort.tui.welcome import DEMO, WelcomeApp
+from mailsort.tui.widgets.text import guides, shortened
 from tests.mail import counts, deliver, make_folder, snapshot
 from tests.moving.plans import configure
-from tests.proposing.editing.proposals import letter, places_of
+from tests.proposing.editing.proposals import label_of, letter, places_of
 from tests.tui.driving import SMALL, reviewing, using
 
 
@@ -23,9 +23,15 @@ def numbers_of(user, folder):
     return [int(word) for word in row if word.isdigit()]
 
 
-def test_the_tree_hangs_each_folder_on_its_nearest_ancestor():
-    names = ["INBOX", "INBOX/A", "INBOX/A/B/C", "INBOX/D", "Lists/python"]
-    assert ["".join(each) for each in branches(names)] == ["INBOX", "├ A", "│ └ B/C", "└ D", "Lists/python"]
+def test_the_guides_of_a_tree():
+    assert guides([0, 1, 2, 2, 1, 2, 0]) == ["", "├ ", "│ ├ ", "│ └ ", "└ ", "  └ ", ""]
+
+
+def test_long_names_that_begin_alike_stay_apart():
+    assert [shortened(f"University of {place}", 15) for place in ("Texas", "Tokyo")] == [
+        "Universit…Texas",
+        "Universit…Tokyo",
+    ]
 
 
 async def test_counts_follow_what_other_programs_do(mailbox, root):
@@ -79,12 +85,12 @@ async def test_a_draft_is_offered_and_resumed(mailbox, proposal):
     async with reviewing(mailbox, proposal) as user:
         await user.press("r", *"Animals", "enter", "j", "x", "escape")
         await user.sees("Your draft for INBOX")
-        left = places_of(user.proposal)
+        left = user.proposal.rows(label_of(user.proposal, "Animals")).tolist()
     async with using(MailsortApp(mailbox)) as user:
         await user.sees("Your draft for INBOX")
         await user.press("enter")
         await user.sees("Resumed your draft")
-        assert places_of(user.proposal) == left
+        assert user.proposal.rows(label_of(user.proposal, "Animals")).tolist() == left
         await user.press("u")
         assert "Animals" not in places_of(user.proposal).values()
 
@@ -106,7 +112,7 @@ async def test_proposing_can_be_cancelled(mailbox, monkeypatch):
         await user.sees("Reading mail", "3 of 45")
         await user.press("escape")
         await user.until(lambda: "Reading mail" not in user.text and "Stopping" not in user.text)
-        await user.sees("Enter proposes")
+        await user.sees("Propose folders")
 
 
 async def test_stopping_before_any_move_claims_no_plan(mailbox, root, proposal):
@@ -131,6 +137,25 @@ async def test_without_a_maildir_it_asks_for_one_and_remembers_it(root):
         await user.press("enter")
         await user.until(lambda: app.return_value)
     assert app.return_value.root == open_mailbox().root == root
+
+
+async def test_without_a_maildir_it_imports_an_mbox(home):
+    (home / "old.mbox").write_bytes(b"From a@b.example Mon Jan  1 00:00:00 2001\n" + letter("cats", 1))
+    app = WelcomeApp("")
+    async with using(app, SMALL) as user:
+        await user.press(*"~/old.mbox", "enter", "y")
+        await user.sees("Copied 1 message")
+        await user.press("enter")
+        await user.until(lambda: app.return_value)
+    assert sum(counts(app.return_value.root).values()) == 1
+
+
+async def test_without_a_maildir_an_address_leads_to_mbsync():
+    app = WelcomeApp("")
+    async with using(app, SMALL) as user:
+        await user.press(*"ann@example.org", "enter")
+        await user.until(lambda: app.return_value)
+    assert "Host imap.example.org" in app.return_value
 
 
 async def test_without_a_maildir_it_offers_the_demo():

@@ -8,10 +8,10 @@ from tests.tui.driving import SMALL, reviewing
 
 
 async def test_the_config_remaps_keys_and_the_footer_follows(root, proposal):
-    configure('[keys]\nleave = "d"\ndown = ["n", "+"]\nmore = "ctrl+o"\n')
+    configure('[keys]\nleave = "e"\ndown = ["v", "+"]\nmore = "ctrl+o"\n')
     async with reviewing(open_mailbox(root), proposal, SMALL) as user:
-        await user.press("x", "j", "+", "d")
-        await user.sees(" d ", "Money: ")
+        await user.press("x", "j", "+", "e")
+        await user.sees("e Leave", "Left Money alone")
         assert "Pets" in user.text
 
 
@@ -28,10 +28,10 @@ async def test_the_config_remaps_keys_and_the_footer_follows(root, proposal):
 )
 def test_a_wrong_keymap_is_explained(keymap, complaint):
     with pytest.raises(MailsortError) as raised:
-        keys.checked(keymap)
+        keys.remap(keymap)
     assert complaint in raised.value.message
 
 
 @pytest.mark.parametrize("keymap", [{}, {"accept": "r", "rename": "a"}, {"accept": "f2, comma,ctrl+s,Z,é"}])
 def test_a_sound_keymap_passes(keymap):
-    assert keys.checked(keymap) == keymap
+    assert keys.remap(keymap) == keymap

@@ -9,6 +9,7 @@ from tests.mail import counts, deliver, snapshot
 from tests.proposing.editing.proposals import (
     FIRST,
     fixed_proposal,
+    label_of,
     letter,
     places_of,
     sizes,
@@ -18,35 +19,37 @@ from tests.proposing.editing.proposals import (
 from tests.tui.driving import LARGE, SMALL, reviewing
 
 ACCEPTED = {"": 2, "Pets": 16, "Money": 15, "Garden": 7, "miscellaneous": 5}
-TO_CAT_1 = ["/", *"cats 1", "enter"]
+TO_CAT_1 = ["/", *'subject:"cats 1"', "enter"]
 
 
 def on_disk(root):
-    return {name.removeprefix("INBOX").lstrip("/"): count for name, count in counts(root).items()}
+    return {name.removeprefix("INBOX").lstrip("/"): count for name, count in counts(root).items() if count}
 
 
 EDITS = {
-    "nothing": ([], {}),
-    "rename": (["r", *"My pets", "enter"], {"Pets": 0, "My pets": 16}),
-    "rename to the nearest legal name": (["r", *"../Kätzchen", "enter"], {"Pets": 0, "Katzchen": 16}),
+    "rename to the nearest legal name": (["r", *"Kätzchen?", "enter"], {"Pets": 0, "Kätzchen": 16}),
+    "rename to a path": (["r", *"Home/Pets", "enter"], {"Pets": 0, "Home/Pets": 16}),
     "rename to a taken name": (["r", *"money", "enter", "escape"], {}),
-    "rename to a term": (["j", "j", "r", *"thor", "down", "enter"], {"Garden": 0, "Thorns": 7}),
-    "merge into the most alike": (["m", "enter"], {"Pets": 0, "Garden": 23}),
     "merge by name": (["m", *"mon", "enter"], {"Pets": 0, "Money": 31}),
-    "reject": (["down", "x"], {"Money": 0, "": 17}),
-    "leave the bin": (["G", "k", "x"], {"miscellaneous": 0, "": 7}),
-    "move a search result": (["/", *"taxes", "enter", "m", *"Tax", "enter"], {"Money": 9, "Tax": 6}),
-    "move a thread": ([*TO_CAT_1, "m", "tab", *"garden", "enter"], {"Pets": 13, "Garden": 10}),
-    "move a message": ([*TO_CAT_1, "m", "tab", "tab", *"garden", "enter"], {"Pets": 15, "Garden": 8}),
+    "put ticked folders under a new one": (
+        ["space", "j", "space", "p", *"Home", "enter"],
+        {"Pets": 0, "Garden": 0, "Home/Pets": 16, "Home/Garden": 7},
+    ),
+    "leave alone, and take one back later": (["x", "j", "x", "k", "x"], {"Money": 0, "": 17}),
+    "jump, and leave miscellaneous": (["f", *"misc", "enter", "x"], {"miscellaneous": 0, "": 7}),
+    "move a search result": (["/", *"from:taxes", "enter", "m", *"Tax", "enter"], {"Money": 9, "Tax": 6}),
     "move a sender": ([*TO_CAT_1, "m", "shift+tab", *"garden", "enter"], {"Pets": 7, "Garden": 16}),
-    "bin a thread": ([*TO_CAT_1, "b"], {"Pets": 13, "miscellaneous": 8}),
-    "leave a thread": ([*TO_CAT_1, "x"], {"Pets": 13, "": 5}),
-    "file a doubtful message": (["G", "k", "l", "m", "enter"], {"Pets": 17, "miscellaneous": 4}),
-    "least certain first": (["j", "j", "o", "tab", "b"], {"Garden": 6, "miscellaneous": 6}),
-    "looser": (["[", "["], {"Pets": 17, "miscellaneous": 4}),
+    "send ticked threads to miscellaneous": (
+        ["j", "j", "l", "space", "j", "space", "b"],
+        {"Garden": 5, "miscellaneous": 7},
+    ),
+    "move flagged mail on request": (
+        ["/", *"is:flagged", "enter", "m", *"pets", "enter", "y"],
+        {"Pets": 17, "": 1},
+    ),
+    "keep flagged mail without a yes": (["/", *"is:flagged", "enter", "m", *"pets", "enter", "enter"], {}),
     "stricter": (["]"] * 6, {"Pets": 15, "Money": 14, "miscellaneous": 7}),
-    "undo": (["x", "x", "-", "s", "u", "u", "u"], {}),
-    "redo": (["x", "x", "u", "u", "U"], {"Pets": 0, "": 18}),
+    "undo and redo": (["x", "j", "x", "s", "u", "u", "u", "U"], {"Pets": 0, "": 18}),
 }
 
 
@@ -63,36 +66,75 @@ async def test_an_edit_ends_up_on_the_disk(mailbox, root, proposal, name):
 
 
 @pytest.mark.parametrize(
-    ("key", "topics", "news"),
+    ("key", "topics"),
     [
-        ("s", ["cats", "dogs", "bank taxes", "roses"], "Split "),
-        ("+", ["cats dogs", "bank", "taxes", "roses"], "Split "),
-        ("-", ["cats dogs roses", "bank taxes"], "Joined "),
+        ("s", ["bank taxes", "cats", "dogs", "roses"]),
+        ("c", ["bank taxes", "cats", "dogs", "roses"]),
+        ("d", ["bank taxes", "cats", "dogs", "roses"]),
     ],
 )
-async def test_regrouping(mailbox, root, proposal, key, topics, news):
+async def test_regrouping(mailbox, proposal, key, topics):
     async with reviewing(mailbox, proposal) as user:
         await user.press(key)
-        await user.sees(news)
+        await user.sees({"s": "Split ", "c": "Clustered Pets", "d": "Dissolved Pets"}[key])
         assert topics_in(user.proposal) == topics
-        await user.accept()
-        assert sorted(counts(root).values()) == sorted(sizes(user.proposal).values())
+        if key == "d":
+            await user.press("f", *"pets", "enter", "d")
+            await user.sees("Restored Pets")
+            assert topics_in(user.proposal) == ["bank taxes", "cats dogs", "roses"]
+
+
+async def test_a_move_draws_in_like_mail_and_one_key_takes_that_back(mailbox, proposal):
+    async with reviewing(mailbox, proposal, SMALL) as user:
+        await user.press("/", *"taxes", "enter", "space", "space", "m", *"Tax", "enter")
+        await user.sees("2 messages sent to Tax.", "4 followed  w Take back")
+        await user.press("w")
+        assert sizes(user.proposal)["Tax"] == 2
+
+
+async def test_folders_fold_and_a_jump_unfolds_them(mailbox):
+    folders = {"Home/Pets": ("cats", "dogs"), "Home/Garden": ("roses",), "Money": ("bank", "taxes")}
+    async with reviewing(mailbox, fixed_proposal(mailbox, folders), SMALL) as user:
+        await user.sees("├ Pets", "└ Garden", "23 messages")
+        await user.press("j", "h", "h")
+        await user.sees("▌Home ▸2")
+        assert "Garden" not in user.text.partition("Money")[0].replace("1 Garden", "")
+        await user.press("f", *"gar", "enter")
+        await user.sees("▌└ Garden", "7 messages")
+
+
+async def test_answers_reshape_the_tree_and_can_be_taken_back(mailbox, proposal):
+    async with reviewing(mailbox, proposal, SMALL) as user:
+        await user.press("i")
+        await user.sees("Where does it belong?")
+        first = user.app.screen.shown.message.subject
+        await user.press("m", *"Mine", "enter")
+        await user.sees("Sent to Mine.", "guessed 0 of the last 1", "▌Mine* ↑")
+        assert places_of(user.proposal)[first] == "Mine"
+        second = user.app.screen.shown.message.subject
+        await user.press("x")
+        assert places_of(user.proposal)[second] == "stays"
+        await user.press("u", "s")
+        assert places_of(user.proposal)[second] != "stays"
+        assert user.app.screen.shown.message.subject not in (first, second)
+        await user.press("escape")
+        await user.sees("Mine*", "Strictness")
 
 
 async def test_a_digit_takes_a_suggested_name(mailbox, proposal):
     async with reviewing(mailbox, proposal) as user:
         await user.press("j", "2")
-        await user.sees(f"Renamed Money to {proposal.describe(1).names[1]}")
+        await user.sees(f"Renamed Money to {proposal.describe(label_of(proposal, 'Money')).names[1]}")
 
 
 async def test_an_existing_folder_is_marked_and_can_take_more(tmp_path):
     root = write_mail(tmp_path / "Other", "INBOX/Vet", "Finance")
     mailbox = open_mailbox(root)
-    proposal = fixed_proposal(mailbox, {"INBOX/Vet": ("cats", "dogs"), "Money": ("bank", "taxes")})
+    proposal = fixed_proposal(mailbox, {"Vet": ("cats", "dogs"), "Money": ("bank", "taxes")})
     async with reviewing(mailbox, proposal) as user:
         await user.sees("Vet exists", "+16")
         await user.press("r")
-        await user.sees("renames nothing")
+        await user.sees("on the home screen")
         await user.press("j", "m", *"fin", "enter")
         await user.accept()
     assert counts(root) == {"INBOX": 2, "INBOX/Vet": 16, "Finance": 15, "INBOX/miscellaneous": 12}
@@ -100,31 +142,31 @@ async def test_an_existing_folder_is_marked_and_can_take_more(tmp_path):
 
 async def test_keys_that_come_in_one_burst_go_where_they_were_meant_to(mailbox, proposal):
     async with reviewing(mailbox, proposal) as user:
-        for character in "jxrTaxesbux":
-            user.app.post_message(events.Key(character, character))
-        user.app.post_message(events.Key("enter", "\r"))
-        await user.sees("Renamed Garden to Taxesbux")
-        assert list(sizes(user.proposal)) == ["bin", "stays", "Pets", "Taxesbux"]
+        keys = [*"jxjrTaxesbuxx", "backspace", "enter", "slash", *"dogs", "enter", "m", *"Vet", "enter"]
+        for key in [*keys, "alt+f", *"pets", "enter", "r", "W", "enter"]:
+            user.app.post_message(events.Key(key, key[-1] if len(key) == 1 or "+" in key else None))
+        await user.sees("to W.")
+        assert set(sizes(user.proposal)) == {"bin", "stays", "W", "Vet", "Taxesbux"}
 
 
-async def test_search_narrows_with_each_letter(mailbox, proposal):
+async def test_search_narrows_with_each_letter_and_explains_a_bad_term(mailbox, proposal):
     async with reviewing(mailbox, proposal) as user:
-        await user.press("/", *"ta")
-        await user.sees("6 messages with “ta”")
-        await user.press(*"q", "left", "x")
-        await user.sees("Nothing matches")
-        await user.press("enter", "m", "b", "x", "enter", "escape")
+        await user.press("/", *"deduc")
+        await user.sees("6 messages with “deduc”")
+        await user.press(*" is:q")
+        await user.sees("is: takes unread")
+        await user.press("enter", "m", "b", "x", "space", "enter", "escape")
         await user.sees("16 messages")
         assert sizes(user.proposal) == FIRST
 
 
 async def test_the_mouse(mailbox, proposal):
     async with reviewing(mailbox, proposal) as user:
-        await user.click("miscellaneous")
+        await user.click("miscellaneous   ")
         await user.click("dogs 7")
         await user.sees("only 20% sure of Pets", "barking")
         await user.click("m Move")
-        await user.click("7 messages")
+        await user.click("  7 messages")
         await user.sees("sent to Garden")
         await user.click("●──")
         await user.sees("Strictness 30%: ")
@@ -137,10 +179,10 @@ async def test_help_palette_and_theme(mailbox, proposal):
     async with reviewing(mailbox, proposal) as user:
         await user.press("?")
         await user.sees("Split the folder in two", "mutual information")
-        await user.press("escape", "t", "ctrl+p", *"reject")
-        await user.sees("Leave the folder's mail")
+        await user.press("escape", "t", "ctrl+p", *"leave")
+        await user.sees("Leave this mail alone")
         await user.press("enter")
-        await user.sees("Rejected Pets")
+        await user.sees("Left Pets alone")
     async with reviewing(mailbox, proposal) as user:
         assert not user.app.current_theme.dark
 
@@ -162,8 +204,8 @@ async def test_no_color(mailbox, proposal, monkeypatch):
         ] == [True, False]
 
 
-async def test_the_bin_stays_in_view_in_a_long_list(mailbox, proposal):
-    async with reviewing(mailbox, proposal, (80, 15)) as user:
+async def test_miscellaneous_stays_in_view_in_a_long_list(mailbox, proposal):
+    async with reviewing(mailbox, proposal, (80, 10)) as user:
         await user.press("+", "+")
         for key in "gjjjjjjkkg":
             await user.press(key)
@@ -190,7 +232,17 @@ async def test_mail_is_shown_as_plain_text(mailbox, root, size):
         await user.press("/", *"zq", "enter")
         await user.sees(subjects[0])
         await user.pilot.resize_terminal(*size)
-        for key in ["enter", "escape", "j"] * len(subjects) + ["/", *"[/]", "escape", "r", "escape", "a"]:
+        for key in ["enter", "escape", "j"] * len(subjects) + [
+            "/",
+            *"[/]",
+            "escape",
+            "r",
+            "escape",
+            "i",
+            "s",
+            "escape",
+            "a",
+        ]:
             await user.press(key)
             assert not set(user.text) & set("\x1b\x07\u202e\t")
             assert {cell_len(strip.text) for strip in user.app.screen._compositor.render_strips()} == {

@@ -13,6 +13,7 @@ from mailsort.naming.terms import Term
 from tests.proposing.editing.proposals import fixed_proposal, write_mail
 from tests.tui.driving import LARGE, SMALL, reviewing
 
+TREE = {"Home/Pets": ("cats", "dogs"), "Home/Garden": ("roses",), "Money": ("bank", "taxes")}
 ABOUT = Description(
     names=["Pets", "Kittens", "Cats Desk"],
     terms=[Term("cats", 0.4), Term("kitten", 0.3), Term("dogs", 0.25), Term("leash", 0.1)],
@@ -27,7 +28,7 @@ class FixedDescriber:
     def __init__(self, corpus):
         pass
 
-    def describe(self, rows, typicality):
+    def describe(self, *arguments, **options):
         return ABOUT
 
 
@@ -43,7 +44,7 @@ def utc(monkeypatch):
 @pytest.mark.parametrize("size", [SMALL, LARGE], ids=["80x24", "160x48"])
 async def test_the_main_screens(home, utc, size):
     mailbox = open_mailbox(write_mail(home / "Mail", "Sent"))
-    async with reviewing(mailbox, fixed_proposal(mailbox, describer=FixedDescriber), size) as user:
+    async with reviewing(mailbox, fixed_proposal(mailbox, TREE, FixedDescriber), size) as user:
 
         async def looks_like(name):
             path = Path(__file__).with_name("snapshots") / f"{name}-{size[0]}x{size[1]}.txt"
@@ -58,9 +59,7 @@ async def test_the_main_screens(home, utc, size):
         await looks_like("review")
         await user.press("G", "k", "l")
         await looks_like("message")
-        await user.press("m")
-        await looks_like("move")
-        await user.press("escape", "h", "g", "a")
+        await user.press("h", "g", "a")
         await looks_like("accept")
         await user.press("y")
         await user.sees("Done")

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from mailsort.cli.options import maildir_option
-from mailsort.cli.terminal import interactive
+from mailsort.cli.terminal import interactive, say
 from mailsort.errors import UsageError
 
 
@@ -29,7 +29,7 @@ def ui(context: click.Context, folder: str | None, maildir: Path | None) -> None
 
     With FOLDER, it starts on the proposal for that folder.
     """
-    from mailsort.mailbox.opening import NoMaildirError, open_mailbox
+    from mailsort.mailbox.opening import Mailbox, NoMaildirError, open_mailbox
     from mailsort.maildir.tree import NoSuchFolderError
 
     try:
@@ -39,12 +39,15 @@ def ui(context: click.Context, folder: str | None, maildir: Path | None) -> None
         _refuse_mistyped_command(context, folder, "command or folder")
         if folder or maildir or not interactive():
             raise
-        from mailsort.tui.welcome import DEMO, ask_for_maildir
+        from mailsort.tui.welcome import DEMO, ask_for_mail
 
-        answer = ask_for_maildir(error.message)
+        answer = ask_for_mail(error.message)
         if answer == DEMO:
             run_demo()
-        if answer is None or answer == DEMO:
+        elif isinstance(answer, list):
+            for line in answer:
+                say(line)
+        if not isinstance(answer, Mailbox):
             return
         mailbox = answer
     _require_terminal("Without one, use `mailsort reorganize`. `mailsort --help` lists the commands.")

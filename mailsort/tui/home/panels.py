@@ -1,46 +1,16 @@
 """How the home screen draws an overview."""
 
 import time
-from collections.abc import Collection, Sequence
 
 from textual.content import Content
 
 from mailsort.moving.runs import RunSummary
 from mailsort.reports.history import Filing
-from mailsort.reports.overview import FolderCount, Overview, time_of
+from mailsort.reports.overview import Overview, time_of
 from mailsort.reports.wording import advice_lines, moment, obstacle_lines, run_result, run_title
 from mailsort.text import counted
-from mailsort.tui.widgets.text import FAINT, MUTED, apart, fit, line, marked, paragraph
-
-_NUMBERS = 15
-
-
-def branches(names: Sequence[str]) -> list[tuple[str, str]]:
-    """For each folder, the lines that lead to it, and its name below its nearest listed ancestor."""
-    known = set(names)
-    parents = {name: _parent(name, known) for name in names}
-    last = {parent: name for name, parent in parents.items()}
-    stems, found = {"": ""}, []
-    for name, parent in parents.items():
-        twig, stem = ("└ ", "  ") if last[parent] == name else ("├ ", "│ ")
-        stems[name] = stems[parent] + stem if parent else ""
-        found.append((stems[parent] + twig if parent else "", name.removeprefix(f"{parent}/")))
-    return found
-
-
-def folder_heading(width: int) -> Content:
-    return apart("Folder", "mail  unread", width).stylize(MUTED)
-
-
-def folder_line(overview: Overview, folder: FolderCount, branch: tuple[str, str], width: int) -> Content:
-    name = line((branch[0], FAINT), (branch[1], "bold" if folder.unread else ""))
-    marks = line(
-        (" ◆", "$success") if folder.name in overview.status.destinations else "",
-        (" draft", "$accent") if folder.name in overview.drafts else "",
-    )
-    total = "?" if folder.total is None else f"{folder.total:,}"
-    unread = f"{folder.unread:,}" if folder.unread else ""
-    return line(marked(name, marks, width - _NUMBERS), f"{total:>7}", (f"{unread:>8}", "$primary"))
+from mailsort.tui import keys
+from mailsort.tui.widgets.text import FAINT, MUTED, apart, fit, line, paragraph
 
 
 def event_line(event: RunSummary | Filing, width: int) -> Content:
@@ -70,20 +40,27 @@ def event_story(event: RunSummary | Filing) -> list[str]:
 
 def status_lines(overview: Overview, width: int, height: int) -> list[Content]:
     """What needs the user comes first."""
-    notes: list[tuple[str, str]] = []
+    notes, named = list[tuple[str, str]](), keys.named
     for plan in overview.status.pending:
         waits = " ".join(obstacle_lines(plan.waiting[:1]))
         notes.append(
-            ("$accent", f"{counted(plan.run.pending, 'move')} pending: f finishes the plan. {waits}")
+            (
+                "$accent",
+                f"{counted(plan.run.pending, 'move')} pending: {named('finish')} finishes the plan. {waits}",
+            )
         )
     for name, saved in overview.drafts.items():
         notes.append(
-            ("$accent", f"Your draft for {name} from {moment(saved)} is kept. Enter on {name} resumes it.")
+            (
+                "$accent",
+                f"Your draft for {name} from {moment(saved)} is kept: {named('open')} there resumes it.",
+            )
         )
-    notes += [
-        ("$accent", f"{each.text} Enter on {each.folder} proposes a folder.")
-        for each in overview.status.suggestions
-    ]
+    for each in overview.status.suggestions:
+        notes.append(("$accent", f"{each.text} On {each.folder}, {named('open')} proposes a folder."))
+    if overview.leftovers:
+        left = counted(overview.leftovers, "message")
+        notes.append(("$accent", f"{left} left in the inbox: {named('questions')} files them, a key each."))
     notes.append(_filing_note(overview))
     notes += [
         ("$error", "\n".join(advice_lines(each.text, each.advice, each.lines)))
@@ -114,14 +91,8 @@ def _filing_note(overview: Overview) -> tuple[str, str]:
         return FAINT, f"The watcher is not running. `mailsort watch` files new mail into {folders}."
     return (
         FAINT,
-        "New mail is not being filed. Accept a proposal, or run `mailsort learn` to use your folders.",
+        f"New mail is not being filed. Accept a proposal, or press {keys.named('filing')} on a folder.",
     )
-
-
-def _parent(name: str, names: Collection[str]) -> str:
-    while (name := name.rpartition("/")[0]) and name not in names:
-        pass
-    return name
 
 
 def _short_time(seconds: float) -> str:

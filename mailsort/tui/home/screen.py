@@ -9,14 +9,15 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
 from mailsort.errors import FAILURES, MailsortError, explained
-from mailsort.mailbox.opening import Mailbox
 from mailsort.moving.runs import RunSummary
 from mailsort.reports.history import Filing
 from mailsort.reports.overview import Overview, OverviewPoller
 from mailsort.text import counted
-from mailsort.tui import keys, moving
+from mailsort.tui import keys
 from mailsort.tui.flows import Flows
 from mailsort.tui.home import panels
+from mailsort.tui.home.folders import OwnFolders
+from mailsort.tui.moving import Moves
 from mailsort.tui.widgets.canvas import Canvas, set_titles
 from mailsort.tui.widgets.dialogs import Notice
 from mailsort.tui.widgets.page import Page
@@ -27,17 +28,16 @@ _POLL_SECONDS = 1
 
 
 class HomeScreen(Page[None]):
-    AUTO_FOCUS = "#tree"
     BINDINGS = keys.HOME
     LEGEND: ClassVar[dict[str, str]] = {
         "◆": "New mail may be filed here",
         "draft": "You have edited a proposal for this folder, and not yet accepted it",
     }
 
-    def __init__(self, mailbox: Mailbox, flows: Flows) -> None:
+    def __init__(self, flows: Flows) -> None:
         super().__init__()
-        self._mailbox, self._flows, self._poller = mailbox, flows, OverviewPoller(mailbox)
-        self._tree, self._activity = Rows("tree", self._guide), Rows("activity", self._guide)
+        self._flows, self._poller = flows, OverviewPoller(flows.mailbox)
+        self._tree, self._activity = OwnFolders(flows, self, self._guide), Rows("activity", self._guide)
         self._status, self._story = Canvas("status"), Canvas("story")
         self.overview: Overview | None = None
 
@@ -59,7 +59,7 @@ class HomeScreen(Page[None]):
         set_titles(self._story, "Details")
         self._tree.show(0, lambda *_: line(), empty="Counting…")
         self.set_heading((self._flows.place, MUTED), "")
-        self._guide()
+        self.set_focus(self._tree)
 
     def on_screen_resume(self) -> None:
         self._watch()
@@ -71,8 +71,8 @@ class HomeScreen(Page[None]):
         await self.action_open()
 
     async def action_open(self) -> None:
-        if self.overview and self._tree.has_focus and self.overview.folders:
-            self._flows.review(self.overview.folders[self._tree.cursor].name)
+        if self.focused is self._tree:
+            await self._tree.action_propose()
         elif event := self._event:
             title = "Filing" if isinstance(event, Filing) else f"Run {event.id}"
             notice = Notice(title, panels.event_story(event), undo=_can_undo(event))
@@ -81,26 +81,31 @@ class HomeScreen(Page[None]):
     def action_undo(self) -> None:
         """From the tree, it is the latest thing that can be undone."""
         events = self.overview.activity if self.overview else []
-        event = self._event if self._activity.has_focus else next(filter(_can_undo, events), None)
+        event = self._event if self.focused is self._activity else next(filter(_can_undo, events), None)
         if event and _can_undo(event):
             self._undo(event)
         else:
-            self.say("There is nothing to undo here.", "$error")
+            self.refuse("There is nothing to undo here.")
 
     def action_finish(self) -> None:
-        self._flows.start(lambda: moving.finish(self.app, self._mailbox))
+        self._flows.move(Moves.finish)
+
+    async def action_questions(self) -> None:
+        await self._flows.leftovers()
+
+    async def action_rules(self) -> None:
+        await self._flows.rules()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "finish" or bool(self.overview and self.overview.status.pending)
+        if action == "finish":
+            return bool(self.overview and self.overview.status.pending)
+        return action != "questions" or bool(self.overview and self.overview.leftovers)
 
     def _undo(self, event: RunSummary | Filing) -> None:
         if isinstance(event, Filing):
-            story = panels.event_story(event)
-            self._flows.start(
-                lambda: moving.undo_filing(self.app, self._mailbox, event.run, event.key, story)
-            )
+            self._flows.move(lambda moves: moves.undo_filing(event.run, event.key, panels.event_story(event)))
         else:
-            self._flows.start(lambda: moving.undo_run(self.app, self._mailbox, event.id))
+            self._flows.move(lambda moves: moves.undo_run(event.id))
 
     @property
     def _event(self) -> RunSummary | Filing | None:
@@ -127,19 +132,8 @@ class HomeScreen(Page[None]):
         self._status.paint(lambda width, _: paragraph(f"{failure.message} {failure.advice}", width, "$error"))
 
     def _show(self, overview: Overview) -> None:
-        # The cursors keep to their folder and event when others come or go.
-        before, event, self.overview = self.overview, self._event, overview
-        names = [folder.name for folder in overview.folders]
-        selected = next(iter(overview.drafts), "")
-        if before and before.folders:
-            selected = before.folders[self._tree.cursor].name
-        branches = panels.branches(names)
-        self._tree.show(
-            len(names),
-            lambda at, width: panels.folder_line(overview, overview.folders[at], branches[at], width),
-            names.index(selected) if selected in names else None,
-            heading=panels.folder_heading,
-        )
+        first, event, self.overview = self.overview is None, self._event, overview
+        self._tree.update(overview)
         following = self._activity.has_focus and event in overview.activity
         self._activity.show(
             len(overview.activity),
@@ -154,20 +148,19 @@ class HomeScreen(Page[None]):
         facts = line(counted(total, "message"), (f"  {unread:,} unread" if unread else "", "$primary"))
         self.set_heading((self._flows.place, MUTED), facts)
         self.refresh_bindings()
-        self._guide()
+        self._guide() if first else self._tell_story()
 
-    def _guide(self) -> None:
-        overview, on_tree = self.overview, not self._activity.has_focus
+    def _tell_story(self) -> None:
         story = panels.event_story(self._event) if self._event else []
         self._story.paint(lambda width, _: [part for text in story for part in paragraph(text, width)])
         self._story.set_class(not story, "-empty")
-        if overview and on_tree and overview.folders:
-            name = overview.folders[self._tree.cursor].name
-            what = "resumes your draft" if name in overview.drafts else "proposes subfolders"
-            self.say(f"Enter {what} for {name}. Nothing moves until you accept.", MUTED)
-        elif overview:
-            event = self._event
-            self.say(event.reason if isinstance(event, Filing) else "", MUTED)
+
+    def _guide(self) -> None:
+        self._tell_story()
+        if self.focused is self._activity:
+            self.say(self._event.reason if isinstance(self._event, Filing) else "", MUTED)
+        else:
+            self.suggest("rename", "nest", "move", "dissolve", "filing", "select", "search")
 
 
 def _can_undo(event: RunSummary | Filing) -> bool:

@@ -4,7 +4,6 @@ import asyncio
 import time
 from functools import partial
 
-import numpy as np
 from textual import work
 from textual.cache import LRUCache
 from textual.containers import Horizontal, Vertical
@@ -12,9 +11,10 @@ from textual.content import Content
 from textual.widgets import Sparkline
 
 from mailsort.naming.descriptions import Description
-from mailsort.proposing.editing.insight import timeline
+from mailsort.proposing.editing.insight import cohesion, timeline
+from mailsort.proposing.outline import name_of
 from mailsort.proposing.proposal import BINNED, Proposal
-from mailsort.tui.review.editor import name_of
+from mailsort.tui import keys
 from mailsort.tui.widgets.canvas import Canvas, set_titles
 from mailsort.tui.widgets.text import KEY, MUTED, apart, bar, beside, fit, line, paragraph
 
@@ -36,8 +36,10 @@ class About(Vertical):
         # After a small edit, the description from before it stands in until the new one is ready.
         self._shown = self._known.get(_members(proposal, label)) or (self._shown if same_folder else None)
         self._facts.paint(partial(_facts, proposal, label, self._shown))
-        set_titles(self, name_of(proposal, label))
-        first, last, self._dates.data = timeline(proposal.survey, proposal.rows(label), _PERIODS)
+        rows = proposal.rows(label, deep=True)
+        alike = f"cohesion {min(cohesion(proposal, label), 0.99):.0%}" if label >= 0 and len(rows) else ""
+        set_titles(self, name_of(proposal, label), alike)
+        first, last, self._dates.data = timeline(proposal.survey, rows, _PERIODS)
         self._first.paint(lambda *_: [line((time.strftime("%b %Y", time.localtime(first)), MUTED))])
         self._last.paint(lambda *_: [line((time.strftime(" %b %Y", time.localtime(last)), MUTED))])
         self._describe(proposal, label)
@@ -56,7 +58,7 @@ class About(Vertical):
 
 
 def _members(proposal: Proposal, label: int) -> bytes:
-    return np.packbits(proposal.labels == label).tobytes()
+    return proposal.rows(label, deep=True).tobytes()
 
 
 def _facts(
@@ -64,28 +66,33 @@ def _facts(
 ) -> list[Content]:
     about = about or Description([], [], [], [])
     top, each = _introduction(proposal, label, about, width), (width - 2) // 2
-    if not len(proposal.rows(label)):
-        return [*top, line(), line(("No mail goes here at the moment.", MUTED))]
+    if not len(proposal.rows(label, deep=True)):
+        return top
     senders = [apart(name, (f"{count:,}", MUTED), each) for name, count in about.senders]
     return top + beside([_terms(about, each), [line(("Senders", MUTED)), *senders]], each)
 
 
 def _introduction(proposal: Proposal, label: int, about: Description, width: int) -> list[Content]:
+    leave, folder = keys.named("leave"), proposal.folders[label] if label >= 0 else None
     if label == BINNED:
-        fate = "stays where it is" if proposal.keep_misc else "gets a folder of its own"
-        return paragraph(
-            f"Mail that fits no folder, or none surely. It {fate}; x changes that.", width, MUTED
-        )
-    if label < 0:
-        return paragraph("Flagged, rejected, or recent and unread with no folder to go to.", width, MUTED)
-    if proposal.folders[label].exists:
-        return paragraph("This folder exists already, and gains this mail.", width, "$success")
+        fate = "stays where it is" if proposal.keep_misc else "gets this folder"
+        return paragraph(f"Mail that fits no folder surely. It {fate}; {leave} changes that.", width, MUTED)
+    if not folder:
+        return paragraph("Flagged, waiting for you, or left alone.", width, MUTED)
+    if folder.dissolved:
+        return paragraph(f"A bad grouping. {keys.named('dissolve')} brings it back.", width, MUTED)
+    if label in proposal.left_alone:
+        return paragraph(f"This mail is left alone. {leave} takes that back.", width, MUTED)
+    if folder.exists:
+        return paragraph("Your own folder. It gains this mail.", width, "$success")
     lines = [line()]
-    for number, name in enumerate(about.names, 1):
-        offer = line((f"{number} ", KEY), (name, "bold" if name == proposal.folders[label].name else ""))
+    for number, name in enumerate(about.names[:3], 1):
+        offer = line(
+            (f"{keys.named(f'choice_{number}')} ", KEY), (name, "bold" if name == folder.name else "")
+        )
         if lines[-1] and (lines[-1] + offer).cell_length > width and len(lines) < 2:
             lines.append(line())
-        lines[-1] += offer.stylize(f"@click=screen.suggestion({number})") + "  "
+        lines[-1] += offer.stylize(f"@click=screen.choose({number})") + "  "
     return [each.rstrip() for each in lines]
 
 

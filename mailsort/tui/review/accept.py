@@ -1,15 +1,16 @@
 """The dialog that shows what accepting would do, for all folders or for chosen ones."""
 
 import asyncio
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from textual import work
 from textual.app import ComposeResult
 from textual.content import Content
 
-from mailsort.mailbox.roles import bin_of
 from mailsort.moving.preview import FolderPreview, Preview, preview
 from mailsort.proposing.editing.review import Review
+from mailsort.proposing.outline import outline
 from mailsort.proposing.proposal import BINNED
 from mailsort.proposing.summary import staying
 from mailsort.reports.wording import preview_lines
@@ -18,7 +19,7 @@ from mailsort.tui import keys
 from mailsort.tui.widgets.canvas import set_titles
 from mailsort.tui.widgets.dialogs import Buttons, Dialog, Text, reporting
 from mailsort.tui.widgets.rows import Rows
-from mailsort.tui.widgets.text import MUTED, fit, line, paragraph, short_path
+from mailsort.tui.widgets.text import MUTED, guides, line, paragraph, short_path, tree_name
 
 _WIDTH = 110
 """As in the stylesheet."""
@@ -34,27 +35,32 @@ class AcceptDialog(Dialog[Accepted]):
     AUTO_FOCUS = "#no"
     BINDINGS = keys.ACCEPT
 
-    def __init__(self, review: Review, only: set[int] | None) -> None:
+    def __init__(self, review: Review, chosen: Iterable[int] | None) -> None:
+        """`chosen` folders start out ticked, with their subfolders. None is all."""
         super().__init__("Checking…")
-        self._review, self._only = review, only
+        self._review, self._proposal = review, review.proposal
+        self._targets = set(self._proposal.targets())
+        self._outline = [node for node in outline(self._proposal) if self._below(node.label)]
+        self._guides = guides([node.depth for node in self._outline])
+        self._ticked = self._targets if chosen is None else set[int]().union(*map(self._below, chosen))
         self._rows, self._notes = Rows("destinations", menu=True), Text()
-        self._folders: dict[int, FolderPreview] | None = None
-        self.ready = False
+        self._previews: dict[int, FolderPreview] = {}
+        self._ready = False
         """The dialog shows what the present ticks would do. Until then, a yes does not count."""
 
     def content(self) -> ComposeResult:
         yield from (self._rows, self._notes, Buttons())
 
     def on_mount(self) -> None:
-        self._rows.show(0, self._paint, empty="Checking…")
+        first = next((at for at, node in enumerate(self._outline) if node.label in self._ticked), 0)
+        self._rows.show(
+            len(self._outline), self._row, 0 if self._only is None else first, empty="No mail would move."
+        )
         self.call_after_refresh(self._check)
 
     def share_height(self, room: int) -> None:
         """The notes may hold warnings, so they get all but a few lines if they need them."""
-        width = min(self.app.size.width, _WIDTH) - 7
-        folders = (
-            len(self._review.proposal.folders) + 1 if self._folders is None else max(len(self._folders), 1)
-        )
+        width, folders = min(self.app.size.width, _WIDTH) - 7, max(len(self._outline), 1)
         needed = sum(len(paragraph(note, width)) for note in self._notes.lines)
         notes = min(needed, max(room - min(folders, 4), 1))
         self.box.border_subtitle = "pgdn scrolls the notes" if notes < needed else ""
@@ -67,23 +73,27 @@ class AcceptDialog(Dialog[Accepted]):
         self._rows.action_step(rows)
 
     def action_tick(self) -> None:
-        if self._folders:
-            self._choose(self._ticked ^ {list(self._folders)[self._rows.cursor]})
+        if self._outline:
+            below = self._below(self._outline[self._rows.cursor].label)
+            self._choose(self._ticked - below if below <= self._ticked else self._ticked | below)
 
     def action_tick_all(self) -> None:
-        if self._folders:
-            self._choose(set() if self._only is None else set(self._folders))
+        self._choose(set() if self._only is None else self._targets)
 
     def action_yes(self) -> None:
-        if self.ready and (self._only is None or self._ticked):
+        if self._ready and (self._only is None or self._ticked):
             self.answer(Accepted(self._only))
 
     @property
-    def _ticked(self) -> set[int]:
-        return {label for label in self._folders or () if self._only is None or label in self._only}
+    def _only(self) -> set[int] | None:
+        return None if self._ticked == self._targets else self._ticked
+
+    def _below(self, label: int) -> set[int]:
+        """The folders that get mail, among this one and its subfolders."""
+        return self._targets.intersection(self._proposal.folders.subtree(label) if label >= 0 else [label])
 
     def _choose(self, labels: set[int]) -> None:
-        self._only, self.ready = None if labels == set(self._folders or ()) else labels, False
+        self._ticked, self._ready = labels, False
         self._rows.refresh()
         set_titles(self.box, "Checking…")
         self._check()
@@ -91,58 +101,48 @@ class AcceptDialog(Dialog[Accepted]):
     @work(exclusive=True)
     async def _check(self) -> None:
         with reporting(self.app):
-            await self._show_preview()
+            expected, previews, notes = await asyncio.to_thread(self._preview, self._only)
+            self._previews |= previews
+            self._rows.refresh()
+            self._notes.set_lines(notes)
+            question = (
+                f"Move {counted(expected.total, 'message')} to {counted(len(expected.folders), 'folder')}?"
+            )
+            set_titles(self.box, question if self._outline else "Accept, and move nothing?")
+            self.on_resize()
+            self._ready = True
 
-    async def _show_preview(self) -> None:
-        expected = None
-        if self._folders is None:
-            expected = await asyncio.to_thread(self._preview, None)
-            self._folders = await asyncio.to_thread(self._by_label, expected)
-            first = next((at for at, label in enumerate(self._folders) if label in self._ticked), 0)
-            self._rows.show(len(self._folders), self._paint, first, empty="No mail would move.")
-        if expected is None or self._only is not None:
-            expected = await asyncio.to_thread(self._preview, self._only)
-        self._notes.set_lines([*preview_lines(expected), *await asyncio.to_thread(self._staying)])
-        question = f"Move {counted(expected.total, 'message')} to {counted(len(expected.folders), 'folder')}?"
-        set_titles(self.box, question if expected.total or self._folders else "Accept, and move nothing?")
-        self.on_resize()
-        self.ready = True
-
-    def _preview(self, only: set[int] | None) -> Preview:
-        mailbox = self._review.mailbox
-        return preview(mailbox, self._review.proposal.plan(mailbox.tree, only))
-
-    def _by_label(self, expected: Preview) -> dict[int, FolderPreview]:
-        tree, source = self._review.mailbox.refreshed().tree, self._review.source
-        names = dict(enumerate(folder.whole_name(tree, source) for folder in self._review.proposal.folders))
-        labels = {
-            tree.destination(name): label for label, name in (names | {BINNED: bin_of(tree, source)}).items()
-        }
-        return {labels[folder.name]: folder for folder in expected.folders}
-
-    def _staying(self) -> list[str]:
-        proposal, folders = self._review.proposal, self._folders or {}
-        reasons = staying(proposal, self._review.mailbox.tree)
-        reasons["fitting no folder"] = len(proposal.rows(BINNED)) * proposal.keep_misc
-        reasons["not ticked"] = sum(
-            each.count for label, each in folders.items() if label not in self._ticked
-        )
-        lines = [
-            f"Staying in {self._review.source}: {count:,} {why}." for why, count in reasons.items() if count
+    def _preview(self, only: set[int] | None) -> tuple[Preview, dict[int, FolderPreview], list[str]]:
+        """What would move, the same for each label, and the lines on all else."""
+        proposal, mailbox = self._proposal, self._review.mailbox.refreshed()
+        tree, expected = mailbox.tree, preview(mailbox, proposal.plan(mailbox.tree, only))
+        labels = {tree.destination(proposal.whole_name(label, tree)): label for label in self._targets}
+        reasons = staying(proposal, tree)
+        reasons["fitting no folder"] = len(proposal.rows(BINNED)) if proposal.keep_misc else 0
+        reasons["not ticked"] = sum(len(proposal.rows(label)) for label in self._targets - self._ticked)
+        notes = list(preview_lines(expected))
+        notes += [
+            f"Staying in {proposal.survey.scope.title}: {count:,} {why}."
+            for why, count in reasons.items()
+            if count
         ]
         if unreadable := proposal.survey.unreadable:
-            lines.append(f"{counted(len(unreadable), 'file')} cannot be read, and will stay in place.")
-        return lines
+            notes.append(f"{counted(len(unreadable), 'file')} cannot be read, and will stay in place.")
+        return expected, {labels[folder.name]: folder for folder in expected.folders}, notes
 
-    def _paint(self, index: int, width: int) -> Content:
-        folders = self._folders or {}
-        label, folder = list(folders.items())[index]
-        ticked, style = ("[x]", "") if label in self._ticked else ("[ ]", MUTED)
-        names = min(max(len(each.name) for each in folders.values()), width // 2)
-        room, path = width - names - 23, short_path(folder.path) if folder.path else ""
+    def _row(self, index: int, width: int) -> Content:
+        node = self._outline[index]
+        below, folder = self._below(node.label), self._previews.get(node.label)
+        box = "[x]" if below <= self._ticked else "[-]" if below & self._ticked else "[ ]"
+        style = MUTED if box == "[ ]" else ""
+        names = min(max(2 * each.depth + len(each.name) for each in self._outline), width // 2)
+        room, path = width - names - 22, short_path(folder.path) if folder and folder.path else ""
+        count = f"{folder.count:,}" if folder else f"{node.own:,}" if node.label in below else ""
+        exists = not folder.new if folder else node.folder and node.folder.exists
         return line(
-            (ticked, style or "$primary"),
-            line(f"{folder.count:>8,}  ", fit(folder.name, names)).stylize(style),
-            ("  new     ", style or "$primary") if folder.new else ("  exists  ", style or "$success"),
+            (f"{box} ", style or "$primary"),
+            tree_name(self._guides[index], node.name, style, line(), names),
+            (f"{count:>8}", style),
+            ("  exists  ", style or "$success") if exists else ("  new     ", style or "$primary"),
             (path if len(path) <= room else f"…{path[1 - room :]}", MUTED),
         )

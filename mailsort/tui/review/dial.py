@@ -1,13 +1,18 @@
-"""The strictness control: a plot of how the bin grows as more certainty is asked for."""
+"""The strictness control: a plot of how miscellaneous grows as more certainty is asked for."""
 
 from textual import events
 from textual.containers import Vertical
 from textual.widgets import Sparkline
 
-from mailsort.proposing.editing.controls import STEPS, bin_sizes, strictness
+from mailsort.proposing.editing.strictness import STEPS, bin_sizes, strictness
 from mailsort.proposing.proposal import Proposal
+from mailsort.tui import keys
 from mailsort.tui.widgets.canvas import Canvas, set_titles
 from mailsort.tui.widgets.text import FAINT, line
+
+
+def strictness_title(proposal: Proposal) -> str:
+    return f"Strictness {min(proposal.threshold, 1):.0%}"
 
 
 class Dial(Vertical):
@@ -22,7 +27,9 @@ class Dial(Vertical):
                 line(("─" * int(share * width) + "●", "$accent"), ("─" * width, FAINT)).truncate(width)
             ]
         )
-        set_titles(self, f"Strictness {min(proposal.threshold, 1):.0%}", "[ less  more ]")
+        set_titles(
+            self, strictness_title(proposal), f"{keys.named('looser')} less  more {keys.named('stricter')}"
+        )
 
     async def on_click(self, event: events.Click) -> None:
         step = (event.screen_x - self.content_region.x) * (STEPS + 1) // max(self.size.width, 1)

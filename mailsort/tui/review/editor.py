@@ -1,104 +1,55 @@
-"""Carries out the edits that the panes ask for, and says what they did."""
+"""Carries out the edits that keys ask for, says what they did, and keeps the draft up to date."""
 
 import asyncio
-from collections.abc import Callable
-from functools import partial
-from typing import NamedTuple
+from collections.abc import Awaitable, Callable
+from typing import Any
 
-import numpy as np
-
-from mailsort.arrays import contingency
-from mailsort.maildir.names import BIN
-from mailsort.proposing.editing import folders
-from mailsort.proposing.editing.folders import EditError
+from mailsort.progress import Progress
+from mailsort.proposing.editing.history import Change
+from mailsort.proposing.editing.places import EditError
 from mailsort.proposing.editing.review import Review
-from mailsort.proposing.proposal import BINNED, STAYS, Folder, Proposal
-from mailsort.text import counted
-from mailsort.tui.widgets.text import MUTED
+from mailsort.tui import keys
+from mailsort.tui.widgets.dialogs import reporting
+from mailsort.tui.widgets.job import Job
+from mailsort.tui.widgets.page import Page
+from mailsort.tui.widgets.text import KEY, line
 
-Edit = Callable[[Proposal], Proposal]
-Target = int | Folder
-"""A label, or a folder that the proposal does not have yet."""
-
-
-class News(NamedTuple):
-    text: str
-    select: str = ""
-    """The folder to put the cursor on."""
+_SAVE_SECONDS = 1.5
 
 
 class Editor:
-    def __init__(self, review: Review, edited: Callable[[News], None], refuse: Callable[[str], None]) -> None:
-        self.review, self._edited, self.refuse = review, edited, refuse
+    def __init__(self, review: Review, page: Page[Any], show: Callable[[Change], Awaitable[None]]) -> None:
+        """`show` brings the page up to date after an edit."""
+        self.review, self.page, self._show = review, page, show
 
-    async def apply(self, edit: Edit, news: News | Callable[[Proposal], News]) -> None:
+    async def apply(self, edit: Callable[..., Change], *arguments: Any, **options: Any) -> None:
         """The next key waits for this, but the screen does not."""
-        try:
-            edited = await asyncio.to_thread(edit, self.review.proposal)
-        except EditError as error:
-            self.refuse(error.message)
+        await self._report(await asyncio.to_thread(_tried, edit, *arguments, **options))
+
+    async def apply_slowly(self, title: str, edit: Callable[[Progress], Change]) -> None:
+        await Job(title).start(lambda progress: _tried(edit, progress), self._report)
+
+    async def _report(self, change: Change | EditError) -> None:
+        if isinstance(change, EditError):
+            self.page.refuse(change.message)
             return
-        news = news if isinstance(news, News) else news(edited)
-        self.review.edit(edited, news.text)
-        self._edited(news)
-
-    async def regroup(self, edit: Callable[..., Proposal]) -> None:
-        news = partial(_regrouping_news, self.review.proposal)
-        await self.apply(partial(edit, taken=self.review.taken), news)
-
-    async def send(self, edit: Callable[..., Proposal], target: Target, news: News) -> None:
-        """Gives `edit` its `into`, for which a folder may first have to be added."""
-
-        def towards(before: Proposal) -> Proposal:
-            if not isinstance(target, Folder):
-                return edit(before, into=target)
-            return edit(folders.add_folder(before, target, self.review.taken), into=len(before.folders))
-
-        await self.apply(towards, news)
-
-    def travel(self, step: Callable[[], str], verb: str) -> None:
-        try:
-            self._edited(News(f"{verb}: {step()}"))
-        except EditError as error:
-            self.refuse(error.message)
-
-
-def name_of(proposal: Proposal, target: Target) -> str:
-    if isinstance(target, Folder):
-        return target.name
-    if target == STAYS:
-        return f"stays in {proposal.survey.source}"
-    return BIN if target == BINNED else proposal.folders[target].name
-
-
-def style_of(proposal: Proposal, label: int) -> str:
-    if label < 0:
-        return "$accent" if label == BINNED else MUTED
-    return "$success" if proposal.folders[label].exists else "$primary"
-
-
-def strictness_news(proposal: Proposal) -> News:
-    return News(
-        f"Strictness {proposal.threshold:.0%}: {counted(len(proposal.rows(BINNED)), 'message')} in the bin"
-    )
-
-
-def _regrouping_news(before: Proposal, after: Proposal) -> News:
-    """For two proposals that differ by one split or one join."""
-    joined = len(after.folders) < len(before.folders)
-    fine, coarse = (before, after) if joined else (after, before)
-    shared = contingency(np.maximum(coarse.homes, BINNED), np.maximum(fine.homes, BINNED))
-    label = int(np.count_nonzero(shared, axis=1).argmax())
-    whole = coarse.folders[label].name
-    larger, smaller = (fine.folders[part].name for part in np.argsort(-shared[label], kind="stable")[:2])
-    if joined:
-        return News(
-            f"Joined {smaller} to {whole}"
-            if whole == larger
-            else f"Joined {larger} and {smaller} as {whole}",
-            whole,
+        await self._show(change)
+        followed = line(
+            (f"{change.followed:,} followed", "$success"), "  ", (keys.named("unspread"), KEY), " Take back"
         )
-    return News(
-        f"Split {smaller} off {whole}" if whole == larger else f"Split {whole} into {larger} and {smaller}",
-        smaller,
-    )
+        self.page.say(
+            f"{change.text}.", tail=followed.stylize("@click=screen.unspread") if change.followed else ""
+        )
+        self.page.app.run_worker(self._save, "save", "save", exclusive=True)  # type: ignore[arg-type]
+
+    async def _save(self) -> None:
+        await asyncio.sleep(_SAVE_SECONDS)
+        with reporting(self.page.app):
+            await asyncio.to_thread(self.review.save)
+
+
+def _tried(edit: Callable[..., Change], *arguments: Any, **options: Any) -> Change | EditError:
+    try:
+        return edit(*arguments, **options)
+    except EditError as refusal:
+        return refusal

@@ -1,63 +1,70 @@
-"""What the pickers offer: names for a folder, and places for mail."""
+"""What the pickers offer: names for a folder, and places for mail and for folders."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 import numpy as np
 
-from mailsort.maildir.names import legal_name
+from mailsort.arrays import Labels
 from mailsort.naming.descriptions import Description
 from mailsort.naming.names import capitalised
-from mailsort.proposing.editing.folders import naming_problem
+from mailsort.proposing.editing.places import Target
 from mailsort.proposing.editing.review import Review
-from mailsort.proposing.proposal import BINNED, STAYS, Folder
+from mailsort.proposing.outline import name_of, outline
+from mailsort.proposing.proposal import STAYS, Proposal
 from mailsort.text import counted
-from mailsort.tui.review.editor import Target, name_of
-from mailsort.tui.widgets.picker import Choice, Menu, matching
+from mailsort.tui.widgets.picker import Choice, Menu, or_new
+
+TOP_LEVEL = ""
 
 
-def name_menu(review: Review, label: int, about: Description, typed: str) -> Menu[str]:
+def name_menu(review: Review, label: int, about: Description) -> Callable[[str], Menu[str]]:
     offers = [(name, "suggestion") for name in about.names]
-    offers += [(legal_name(capitalised(term.word)), "term") for term in about.terms]
-    name, problem = _typed_name(review, typed, label)
-    choices = (
-        {name.lower(): Choice(name, "as typed" if name == typed else "nearest allowed", name)} if name else {}
-    )
-    for offer, note in offers:
-        if typed.lower() in offer.lower() and not naming_problem(review.proposal, offer, review.taken, label):
-            choices.setdefault(offer.lower(), Choice(offer, note, offer))
-    return Menu(list(choices.values()), problem)
+    offers += [(capitalised(term.word), "term") for term in about.terms]
+    allowed = [(name, note) for offer, note in offers if (name := review.check_name(offer, label)[0])]
+
+    def menu(typed: str) -> Menu[str]:
+        name, problem = review.check_name(typed, label) if typed else ("", "")
+        choices = (
+            {name.lower(): Choice(name, "nearest allowed" if problem else "as typed", name)} if name else {}
+        )
+        for offer, note in allowed:
+            if typed.lower() in offer.lower():
+                choices.setdefault(offer.lower(), Choice(offer, note, offer))
+        return Menu(list(choices.values()), problem)
+
+    return menu
 
 
-def merge_menu(review: Review, label: int, likeness: list[float], typed: str) -> Menu[Target]:
-    labels = sorted(set(range(len(likeness))) - {label}, key=lambda other: -likeness[other])
-    choices = matching(_places(review, labels), typed)
-    return Menu(choices, "" if choices else "There is no such folder.")
-
-
-def move_menu(review: Review, row: int, likeness: list[float], typed: str) -> Menu[Target]:
-    """The likeliest other folder comes first."""
+def place_menu(review: Review, rows: Labels, last: Collection[int] = ()) -> Callable[[str], Menu[Target]]:
+    """For mail. The likeliest folders come first, apart from those to be `last`."""
     proposal = review.proposal
-    now, home = proposal.labels[row], proposal.homes[row]
-    labels = sorted(range(len(likeness)), key=lambda label: (label == now, label != home, -likeness[label]))
-    choices = matching(_places(review, [*labels, BINNED, STAYS]), typed)
-    name, problem = _typed_name(review, typed, None)
-    if name:
-        choices.append(Choice(name, "new folder", Folder(name)))
-    return Menu(choices, "" if choices else problem)
+    labels = dict.fromkeys([*review.places(rows), *(node.label for node in outline(proposal))])
+    choices = folder_choices(proposal, sorted(labels, key=last.__contains__))
+    return lambda typed: or_new(choices, typed, review.check_name)
 
 
-def _places(review: Review, labels: list[int]) -> list[Choice[Target]]:
-    proposal = review.proposal
-    sizes = np.bincount(proposal.labels - STAYS, minlength=len(proposal.folders) - STAYS)
-    places: list[Choice[Target]] = [
-        Choice(name_of(proposal, label), counted(int(sizes[label - STAYS]), "message"), label)
-        for label in labels
+def parent_menu(review: Review, labels: Sequence[int]) -> Callable[[str], Menu[Target]]:
+    """For folders. Those that have subfolders come first."""
+    proposal, folders = review.proposal, review.proposal.folders
+    inside = {below for label in labels for below in folders.subtree(label)}
+    shown = [
+        node.label for node in sorted(outline(proposal), key=lambda node: not node.children) if node.folder
     ]
-    return places + [Choice(folder.name, "existing folder", folder) for folder in review.other_folders()]
+    own = [label for label, folder in enumerate(folders) if folder.exists and not folder.sealed]
+    choices = folder_choices(
+        proposal, (label for label in dict.fromkeys(shown + own) if label not in {*inside, folders.base})
+    )
+    if any(folders[label].parent != folders.base for label in labels):
+        choices.insert(0, Choice("top level", "", TOP_LEVEL))
+    return lambda typed: or_new(choices, typed, review.check_name)
 
 
-def _typed_name(review: Review, typed: str, label: int | None) -> tuple[str, str]:
-    """The name that can be had for what was typed, if any, and why it is not just that."""
-    problem = naming_problem(review.proposal, typed, review.taken, label) if typed else ""
-    if not problem:
-        return typed, ""
-    nearest = legal_name(typed)
-    return "" if naming_problem(review.proposal, nearest, review.taken, label) else nearest, problem
+def folder_choices(proposal: Proposal, labels: Iterable[int]) -> list[Choice[Target]]:
+    sizes = np.bincount(proposal.labels - STAYS, minlength=len(proposal.folders) - STAYS).tolist()
+
+    def note(label: int) -> str:
+        if label >= 0 and proposal.folders[label].exists:
+            return "existing folder"
+        return counted(sizes[label - STAYS], "message") if sizes[label - STAYS] else ""
+
+    return [Choice(name_of(proposal, label), note(label), label) for label in labels]

@@ -39,6 +39,9 @@ class Dialog(ModalScreen[_Result]):
         raise NotImplementedError
 
     def on_mount(self) -> None:
+        # Textual would wait with this, and a quick key would then find no focus.
+        if self.AUTO_FOCUS:
+            self.set_focus(self.query_one(self.AUTO_FOCUS))
         self.on_resize()
 
     def on_resize(self) -> None:

@@ -1,7 +1,7 @@
 """A dialog in which typing narrows a list, or adds to it."""
 
 from collections.abc import Callable, Sequence
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from textual.app import ComposeResult
 from textual.content import Content
@@ -30,14 +30,34 @@ class Menu(NamedTuple, Generic[_Value]):
 
 
 def matching(choices: Sequence[Choice[_Value]], typed: str) -> list[Choice[_Value]]:
-    """Those that contain the text, and first any that is nothing else."""
+    """Those that contain the text, and first those whose last level is that, or begins so."""
     wanted = typed.casefold()
     found = [choice for choice in choices if wanted in choice.name.casefold()]
-    return sorted(found, key=lambda choice: choice.name.casefold().rpartition("/")[2] != wanted)
+
+    def rank(choice: Choice[_Value]) -> tuple[bool, bool]:
+        last = choice.name.casefold().rpartition("/")[2]
+        return wanted not in (last, choice.name.casefold()), not last.startswith(wanted)
+
+    return sorted(found, key=rank)
+
+
+def or_new(choices: Sequence[Choice[Any]], typed: str, check: Callable[[str], tuple[str, str]]) -> Menu[Any]:
+    """The matching folders, and then a new one. `check` gives the nearest allowed name, and why."""
+    found = matching(choices, typed)
+    name, problem = check(typed) if typed else ("", "")
+    if name and not any(f"/{each.name}".casefold().endswith(f"/{name}".casefold()) for each in choices):
+        found.append(Choice(name, "new folder", name))
+    return Menu(found, "" if found else problem)
+
+
+def among(choices: Sequence[Choice[_Value]]) -> Callable[[str], Menu[_Value]]:
+    """A menu that typing can only narrow."""
+    return lambda typed: Menu(found := matching(choices, typed), "" if found else "Nothing matches.")
 
 
 class Picker(Dialog[_Value]):
     FRAME = 12
+    AUTO_FOCUS = "Field"
     BINDINGS = keys.PICKER
 
     def __init__(
@@ -60,7 +80,6 @@ class Picker(Dialog[_Value]):
         self._rows.styles.height = max(min(len(self._menu_for("").choices), room, _MAX_ROWS), 3)
 
     def on_mount(self) -> None:
-        self.set_focus(self._input)
         self.action_turn(0)
         self.on_input_changed()
 

@@ -1,6 +1,6 @@
 """The list that every screen uses. Textual's DataTable takes over a second to fill with 20,000 rows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 
 from textual import events
 from textual.content import Content
@@ -11,7 +11,7 @@ from textual.strip import Strip
 from textual.style import Style
 
 from mailsort.tui import keys
-from mailsort.tui.widgets.text import FAINT, MUTED, Part, fit, line
+from mailsort.tui.widgets.text import FAINT, KEY, MUTED, Part, fit, line
 
 
 class Rows(ScrollView, can_focus=True, inherit_bindings=False):
@@ -33,6 +33,12 @@ class Rows(ScrollView, can_focus=True, inherit_bindings=False):
         self._painter: Callable[[int, int], Content] = lambda index, width: Content()
         self._heading: Callable[[int], Content] | None = None
         self._empty = ""
+        self.selected: set[Hashable] = set()
+        """The identities of the rows that the user has ticked."""
+
+    def identity(self, index: int) -> Hashable:
+        """What tells a row from the others when rows come and go."""
+        return index
 
     def show(
         self,
@@ -64,6 +70,18 @@ class Rows(ScrollView, can_focus=True, inherit_bindings=False):
     def action_page(self, pages: float) -> None:
         self.action_step(round(pages * self._room))
 
+    def action_select(self) -> None:
+        if self.count:
+            self.selected ^= {self.identity(self.cursor)}
+            self.refresh()
+            self.action_step(1)
+
+    def unselect(self) -> bool:
+        """Whether any row was ticked."""
+        before, self.selected = self.selected, set()
+        self.refresh()
+        return bool(before)
+
     def action_go(self, index: int) -> None:
         self.move_to(index % max(self.count, 1))
 
@@ -88,6 +106,8 @@ class Rows(ScrollView, can_focus=True, inherit_bindings=False):
                 style += Style.parse("reverse" if self.app.current_theme.ansi else "on $primary 24%")
             elif index == self.cursor:
                 mark = ("▌", FAINT)
+            if self.selected and self.identity(index) in self.selected:
+                mark, row = ("✓", KEY), row.stylize("$accent")
         elif self._heading and y == 0:
             row = self._heading(width - 2)
         else:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from pathlib import Path
 
+from rich.cells import cell_len, set_cell_size
 from textual.content import Content
 
 from mailsort.text import plain
@@ -32,9 +33,28 @@ def apart(left: Part, right: Part, width: int) -> Content:
     return fit(left, width - right.cell_length) + right
 
 
-def marked(name: Part, marks: Content, width: int) -> Content:
-    """`marks` follow the name directly, and show even if it is too long."""
-    return fit(line(name).truncate(max(width - marks.cell_length, 0), ellipsis=True) + marks, width)
+def tree_name(guide: str, name: str, style: str, marks: Content, width: int) -> Content:
+    """A folder's name between its guide and its marks, which show even if the name is too long."""
+    name = shortened(plain(name), width - len(guide) - marks.cell_length)
+    return fit(line((guide, FAINT), (name, style), marks), width)
+
+
+def shortened(name: str, width: int) -> str:
+    """Cut in the middle, as names that begin alike tend to end differently."""
+    if cell_len(name) <= width or width < 8:
+        return name
+    tail = set_cell_size(name[::-1], width // 3)[::-1]
+    return f"{set_cell_size(name, width - width // 3 - 1)}…{tail}"
+
+
+def guides(depths: Sequence[int]) -> list[str]:
+    """The lines that lead to each row of a tree, given the rows' depths."""
+    drawn, continuing = [], set[int]()
+    for depth in reversed(depths):
+        stems = "".join("│ " if level in continuing else "  " for level in range(1, depth))
+        drawn.append("" if not depth else stems + ("├ " if depth in continuing else "└ "))
+        continuing = {level for level in continuing if level < depth} | {depth}
+    return drawn[::-1]
 
 
 def beside(columns: Sequence[Sequence[Content]], width: int) -> list[Content]:
