@@ -9,6 +9,7 @@ from mailsort.arrays import Mask
 from mailsort.mailbox.opening import Mailbox
 from mailsort.maildir.files import MailFile
 from mailsort.moving.plan import Plan
+from mailsort.proposing.gathering import forget_results
 from mailsort.proposing.proposal import BINNED, STAYS, Proposal
 from mailsort.proposing.scope import Scope
 from mailsort.reading.message import Message
@@ -57,6 +58,8 @@ def accept(mailbox: Mailbox, proposal: Proposal, only: Collection[int] | None = 
     binned = keys(proposal.labels == BINNED) if left and only is None else set()
     folders = {*tree.paths(), *(destination.folder for destination in plan.destinations)}
     left_alone = (proposal.homes == STAYS) | (proposal.labels != proposal.intended)
+    if plan.destinations:
+        forget_results(mailbox)
     with mailbox.state() as state:
         add_review(state, survey.source, Reviewed(folders, binned, keys(left_alone)))
     return plan

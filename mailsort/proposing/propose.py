@@ -6,6 +6,7 @@ import numpy as np
 
 from mailsort.arrays import UNASSIGNED, Mask, relabel
 from mailsort.clustering.ballot import threshold_for
+from mailsort.clustering.result import Clustering
 from mailsort.errors import MailsortError
 from mailsort.features.corpus import Corpus
 from mailsort.filing.holds import must_stay, recent_and_unread
@@ -18,7 +19,7 @@ from mailsort.proposing.earlier import recall
 from mailsort.proposing.editing.answers import with_answers
 from mailsort.proposing.existing import Matches, match_existing
 from mailsort.proposing.folders import FolderTree
-from mailsort.proposing.gathering import gather
+from mailsort.proposing.gathering import clustering_file, gather
 from mailsort.proposing.groups import find_groups
 from mailsort.proposing.holds import FLAGGED, OUTSIDE_AGE, Holds, whole_threads
 from mailsort.proposing.methods import MIN_MESSAGES
@@ -28,6 +29,7 @@ from mailsort.proposing.settings import Settings
 from mailsort.proposing.survey import Survey, dates_of
 from mailsort.store.answers import answers_for
 from mailsort.store.holds import Cause
+from mailsort.store.results import digest_of, load_result, save_result
 from mailsort.text import counted
 
 
@@ -40,12 +42,20 @@ class NothingToProposeError(MailsortError):
 
 
 def propose(
-    mailbox: Mailbox, folders: Sequence[str], settings: Settings, progress: Progress = silently
+    mailbox: Mailbox,
+    folders: Sequence[str],
+    settings: Settings,
+    progress: Progress = silently,
+    *,
+    keep: bool = True,
 ) -> Proposal:
-    """One proposal for the mail of all `folders`, starting from any answers that the user has given."""
+    """One proposal for the mail of all `folders`, starting from any answers that the user has given.
+
+    With `keep`, the slow steps are stored, so that proposing again for the same mail is quick.
+    """
     scope = find_scope(mailbox, folders, settings)
     settings = settings._replace(keep_misc=settings.keep_misc or mailbox.config.keep_misc)
-    files, corpus, unreadable = gather(mailbox, scope.sources, progress)
+    files, corpus, unreadable, digest = gather(mailbox, scope.sources, progress, keep=keep)
     if corpus is None:
         empty = "has no readable mail" if unreadable else "is empty"
         raise NothingToProposeError(f"{scope.source} {empty}, so there is nothing to sort.", unreadable)
@@ -70,7 +80,13 @@ def propose(
     if settings.method == "auto" and not (settings.folders or settings.uses_parts):
         builder.add_senders(eligible, ~old & ~held)
     rest = eligible & (builder.labels == UNASSIGNED)
-    found = find_groups(corpus, rest, ~held, ~old, settings, progress, most_parents=builder.room_at_top)
+    digest = digest_of(
+        digest, rest, held, old, settings._replace(older_than=None, since=None), builder.room_at_top
+    )
+    if not (found := load_result(clustering_file(mailbox), digest, Clustering)):
+        found = find_groups(corpus, rest, ~held, ~old, settings, progress, most_parents=builder.room_at_top)
+        if keep:
+            save_result(clustering_file(mailbox), digest, found)
     progress("Naming folders", 0, 0)
     builder.add_topics(found)
 

@@ -45,6 +45,9 @@ class Similarity:
         self._blocks = np.where(settled, groups, UNASSIGNED)[self.firsts]
         self._rows: dict[int, Floats] = {}
 
+    def retune(self, tuning: TeachingTuning) -> None:
+        self.tuning, self._rows = tuning, {}
+
     def between(self, first: Labels, second: Labels | slice = slice(None)) -> Floats:
         """The kernel, `first` x `second`. It is quickest with the fewer threads first."""
         tuning = self.tuning

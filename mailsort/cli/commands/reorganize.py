@@ -78,7 +78,7 @@ def reorganize(
         from mailsort.proposing.summary import summarise
 
         try:
-            proposal = propose(mailbox, named, settings, progress)
+            proposal = propose(mailbox, named, settings, progress, keep=not yes)
             summary = summarise(proposal, mailbox.tree)
         except NothingToProposeError as error:
             proposal, nothing = None, error

@@ -56,7 +56,7 @@ def write_mail(root, *folders):
 def fixed_proposal(mailbox, folders=FOLDERS, describer=Describer):
     """`folders` has the topics for each path."""
     scope = find_scope(mailbox, ["INBOX"], Settings())
-    files, corpus, unreadable = gather(mailbox, scope.sources, silently)
+    files, corpus, unreadable, _ = gather(mailbox, scope.sources, silently)
     ids = [message.message_id.partition("@")[0].split(".") for message in corpus.messages]
     ids = [(topic, int(number)) for topic, number in ids]
     tree, home_of = FolderTree.of_account(mailbox.tree, scope), {}
