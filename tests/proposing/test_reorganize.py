@@ -118,7 +118,7 @@ def test_escape_sequences_in_mail_do_not_reach_the_terminal(tmp_path):
     for topic in ["hockey", "garden"] * 20:
         subject = f"=?utf-8?q?{topic}_=1B]0;title=07_[bold]_{chance.random()}?="
         deliver(root / "INBOX", f"Subject: {subject}\n".encode() + letter(topic, chance, subject=None))
-    shown = run("reorganize", maildir=root).stdout
+    shown = run("reorganize", "--details", maildir=root).stdout
     assert "[bold]" in shown
     assert not {"\x1b", "\x07"} & set(shown)
 

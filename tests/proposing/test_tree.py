@@ -25,8 +25,8 @@ def posts(name):
 @pytest.fixture
 def mixed(root):
     fill(root, {"hockey": 30}, **posts("rink-talk"))
-    fill(root, {"telescope": 20}, **posts("stargazers"))
-    fill(root, {"garden": 40, "mortgage": 25})
+    fill(root, {"telescope": 20}, seed=1, **posts("stargazers"))
+    fill(root, {"garden": 40, "mortgage": 25}, seed=2)
     return root
 
 
@@ -59,7 +59,7 @@ def test_a_parent_that_gets_no_mail_gets_no_subfolders(mixed, home):
 
 def test_a_topic_joins_the_parent_that_holds_the_same_peoples_mail(root):
     fill(root, {"hockey": 30}, folder="Club/Hockey", sender="pat@club.example")
-    fill(root, {"telescope": 30}, sender="pat@club.example")
+    fill(root, {"telescope": 30}, seed=2, sender="pat@club.example")
     fill(root, {"garden": 30}, seed=1)
     assert paths_of(proposal_for(root)) == {"/Club/Telescope": 30, "Garden": 30}
 
@@ -104,7 +104,7 @@ def test_many_topics_make_at_most_twelve_top_folders_and_two_levels(root):
 )
 def test_only_mail_of_the_age_asked_for_moves(root, option, moved):
     fill(root, {"garden": 30, "mortgage": 30})
-    fill(root, {"hockey": 30, "telescope": 30}, date=formatdate(time.time() - 30 * 86400))
+    fill(root, {"hockey": 30, "telescope": 30}, seed=1, date=formatdate(time.time() - 30 * 86400))
     for path in mail_files(root):
         path.touch()
     assert "60 outside the age" in run("reorganize", "--yes", option, "1y", maildir=root).stdout

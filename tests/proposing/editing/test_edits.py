@@ -149,6 +149,13 @@ def test_a_bad_grouping_is_clustered_afresh_and_can_be_restored_later(mailbox):
     }
 
 
+def test_doubtful_mail_is_doubtful_again_once_its_folder_is_restored(review, pets):
+    review.dissolve([pets])
+    assert places_of(review.proposal)["dogs 7"] != "bin"
+    review.restore([pets])
+    assert sizes(review.proposal) == FIRST
+
+
 def test_mail_left_alone_stays_at_any_strictness_until_it_is_restored(review, pets, money):
     review.leave_alone([pets])
     assert sizes(review.proposal) == {"Money": 15, "Garden": 7, "bin": 5, "stays": 18}
