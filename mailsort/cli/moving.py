@@ -9,23 +9,30 @@ import msgspec
 from mailsort.cli.advice import show_obstacles
 from mailsort.cli.terminal import interactive, print_json, progress_bar, remark, say
 from mailsort.mailbox.opening import LayoutUnknownError, Mailbox, remember_layout
-from mailsort.moving.apply import apply, wait_for_sync
+from mailsort.moving.apply import apply, finish_run, wait_for_sync
 from mailsort.moving.outcome import Outcome
 from mailsort.moving.plan import UNDO, Plan
 from mailsort.moving.preview import Preview, preview
 from mailsort.progress import Progress
 from mailsort.reports.wording import outcome_lines, preview_lines
-from mailsort.text import counted
+from mailsort.server import consent
+from mailsort.text import counted, plain
 
 WAITING = 3
 
 
 def carry_out(
-    mailbox: Mailbox, plan: Plan, *, ask: bool, as_json: bool = False, extra: Mapping[str, object] = {}
+    mailbox: Mailbox,
+    plan: Plan,
+    *,
+    ask: bool,
+    as_json: bool = False,
+    extra: Mapping[str, object] = {},
+    replace: bool = True,
 ) -> Outcome | None:
     """The whole flow. Returns None if the user declines, and exits with 3 if it cannot wait for a sync.
 
-    `extra` is added to the JSON that is printed.
+    `extra` is added to the JSON that is printed. `apply` explains `replace`.
     """
     try:
         for destination in plan.destinations:
@@ -40,7 +47,7 @@ def carry_out(
         show_preview(expected, remark, obstacles=ask)
         if ask and expected.total and not confirm(f"Move {counted(expected.total, 'message')}?"):
             return None
-    outcome = see_through(mailbox, lambda progress: [apply(mailbox, plan, progress)])[0]
+    outcome = see_through(mailbox, lambda progress: [apply(mailbox, plan, progress, replace=replace)])[0]
     report(outcome, as_json=as_json, extra=extra)
     exit_if_waiting([outcome])
     return outcome
@@ -68,7 +75,7 @@ def see_through(mailbox: Mailbox, start: Callable[[Progress], list[Outcome]]) ->
         with progress_bar() as progress:
             outcomes = start(progress)
         for outcome in outcomes:
-            if outcome.waiting and interactive():
+            if outcome.waiting and interactive() and _connected(mailbox, outcome) and outcome.waiting:
                 _show_warnings(outcome)
                 show_obstacles(outcome.waiting, remark)
                 remark("The mail will move as soon as that is done. Ctrl-C stops waiting and keeps the plan.")
@@ -96,6 +103,28 @@ def report(outcome: Outcome, *, as_json: bool = False, extra: Mapping[str, objec
 def exit_if_waiting(outcomes: Sequence[Outcome]) -> None:
     if any(outcome.waiting for outcome in outcomes):
         sys.exit(WAITING)
+
+
+def ask_to_connect(mailbox: Mailbox, offer: consent.Offer, *, ask: bool = True) -> bool:
+    """Shows the account and, if the user agrees, signs in."""
+    for line in offer.lines:
+        remark(line)
+    if ask and not click.confirm(plain(offer.question), default=False, err=True):
+        return False
+    for line in consent.connect(mailbox, offer):
+        remark(line)
+    return True
+
+
+def _connected(mailbox: Mailbox, outcome: Outcome) -> bool:
+    """Offers the connections that the run waits for, and goes on with it. False if the user declines."""
+    offers = consent.offers_for(mailbox, outcome.waiting)
+    if not all(ask_to_connect(mailbox, offer) for offer in offers):
+        return False
+    if offers:
+        with progress_bar() as progress:
+            finish_run(mailbox, outcome, progress)
+    return True
 
 
 def _show_summary(outcome: Outcome) -> None:

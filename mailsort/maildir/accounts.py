@@ -31,8 +31,12 @@ class Account(msgspec.Struct, frozen=True):
     """What the names of its folders start with. Empty for the account at the root."""
     layout: Layout
     layout_known: bool = True
-    syncer: Syncer | None = None
-    """Set if a configuration describes the account."""
+    syncers: tuple[Syncer, ...] = ()
+    """Those that a configuration describes: servers first, and of these the one that was last used."""
+
+    @property
+    def syncer(self) -> Syncer | None:
+        return self.syncers[0] if self.syncers else None
 
     @property
     def served(self) -> bool:
@@ -84,15 +88,19 @@ def find_accounts(
     """The accounts, innermost first. The last one takes whatever the others leave."""
     _refuse_thunderbird(root)
     accounts: dict[tuple[Path, str], Account] = {}
+    sharing: dict[tuple[Path, str], list[Syncer]] = {}
     for syncer in syncers:
-        layout = syncer.layout
-        if layout.base.is_relative_to(root):
-            if layout.style == "maildir++-mbsync" and has_dovecot_marks(layout.base):
-                # Dovecot cannot open mbsync's `..Kid`, and mbsync ignores Dovecot's `.INBOX.Kid`.
-                layout = msgspec.structs.replace(layout, inbox_has_children=False)
-            top = layout.inbox if layout.inbox == root else layout.base / layout.prefix.strip(".-_")
-            name = "/".join(top.relative_to(root).parts)
-            accounts.setdefault((layout.base, layout.prefix), Account(name, layout, True, syncer))
+        if syncer.layout.base.is_relative_to(root):
+            sharing.setdefault((syncer.layout.base, syncer.layout.prefix), []).append(syncer)
+    for place, group in sharing.items():
+        if len(group) > 1:
+            group.sort(key=lambda syncer: (not syncer.has_server, -syncer.last_sync(syncer.layout.inbox)))
+        layout = group[0].layout
+        if layout.style == "maildir++-mbsync" and has_dovecot_marks(layout.base):
+            # Dovecot cannot open mbsync's `..Kid`, and mbsync ignores Dovecot's `.INBOX.Kid`.
+            layout = msgspec.structs.replace(layout, inbox_has_children=False)
+        top = layout.inbox if layout.inbox == root else layout.base / layout.prefix.strip(".-_")
+        accounts[place] = Account("/".join(top.relative_to(root).parts), layout, True, tuple(group))
     bases = [root]
     if _inbox_of(root) is None:
         bases += [child for child in subdirectories(root) if _looks_like_account(child)]

@@ -74,16 +74,26 @@ def read_keywords(folder: Path) -> dict[str, str]:
     return {ascii_lowercase[int(number)]: name for number, name in lines if int(number) < 26}
 
 
+def index_only_flags(folder: Path) -> str | None:
+    """Why Dovecot may know flags in `folder` that the file names do not show."""
+    if (folder / "dovecot-shared").exists() and not (folder / "dovecot.index.log").exists():
+        return "Dovecot keeps each user's read marks for a shared folder in an index"
+    if len(read_keywords(folder)) == len(ascii_lowercase):
+        return "Dovecot keeps a folder's keywords past the 26th in its index"
+    return None
+
+
 class Keywords:
     """Translates flags from one folder's keyword letters to another's. Hold the target's lock."""
 
-    def __init__(self, source: Path, target: Path) -> None:
+    def __init__(self, source: Path, target: Path, fixed_letters: str = "") -> None:
+        self._fixed = set(fixed_letters)
         self._meanings, self._known = read_keywords(source), read_keywords(target)
         self._path = target / _KEYWORDS
 
     def translate(self, flags: str) -> str:
         """Also adds to the target's list the keywords that it lacks."""
-        letters = set(filter(str.islower, flags))
+        letters = set(filter(str.islower, flags)) - self._fixed
         if not letters <= self._meanings.keys():
             raise KeywordError("has a keyword that its folder's dovecot-keywords does not name")
         # IMAP keywords ignore case.
@@ -92,7 +102,7 @@ class Keywords:
         if missing := [name for folded, name in wanted.items() if folded not in known]:
             self._add(missing)
         letter_of = {name.lower(): letter for letter, name in self._known.items()}
-        return "".join(sorted([*filter(str.isupper, flags), *(letter_of[name] for name in wanted)]))
+        return "".join(sorted([*(set(flags) - letters), *(letter_of[name] for name in wanted)]))
 
     def _add(self, names: list[str]) -> None:
         free = [letter for letter in ascii_lowercase if letter not in self._known]

@@ -28,11 +28,17 @@ class Finder:
         self._read_since = float("inf")
 
     def forget(self) -> None:
-        """Called when a file was not where the last listing had it."""
+        """Call it when a file was not where the last listing had it."""
         self._files, self._listings, self._read_since = {}, 0, float("inf")
 
     def by_name(self, file: str) -> str | None:
-        unique = _unique(file)
+        return self.by_unique(_unique(file))
+
+    def listing(self) -> list[str]:
+        self.by_unique("")
+        return list(self._files.values())
+
+    def by_unique(self, unique: str) -> str | None:
         # A listing can miss a file that is being renamed, so one miss proves nothing.
         while unique not in self._files and self._listings < (2 if self._steady else _MOST_LISTINGS):
             before = change_times(self.folder)

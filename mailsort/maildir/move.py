@@ -1,4 +1,4 @@
-"""The one way in which a message moves: a single rename, under a fresh name."""
+"""A local move: a single rename, under a fresh name."""
 
 import os
 import sys
@@ -13,9 +13,13 @@ from mailsort.maildir.files import INFO, flags_of, open_side, renamed, unique_pa
 from mailsort.maildir.finder import Finder
 
 FLAGGED = "flagged"
+DELETED = "marked as deleted"
+COPY = "the destination already holds a copy"
 GONE = "moved or deleted in the meantime"
-_UNREADABLE = "permission to read it is denied"
+UNREADABLE = "permission to read it is denied"
 _RESTLESS = "being renamed by another program"
+ON_SERVER = "uid"
+"""In place of a side: the message is known by a UID, so its file has to be found by content."""
 _ATTEMPTS = 6
 _ENCODING = (sys.getfilesystemencoding(), "surrogateescape")
 
@@ -35,7 +39,7 @@ class Result(msgspec.Struct):
     skipped: dict[int, str] = {}
 
 
-class Mover(msgspec.Struct, frozen=True):
+class Renamer(msgspec.Struct, frozen=True):
     """Moves messages from one folder to another."""
 
     source: Finder
@@ -45,6 +49,8 @@ class Mover(msgspec.Struct, frozen=True):
     """Dovecot works in these folders."""
     refusal: Callable[[str], str | None] | None
     """Why the syncer would mishandle the message at a path."""
+    fixed_letters: str = ""
+    """The keyword letters that mean the same in every folder."""
 
     def move(self, moves: Moves, since: float, *, resumed: bool) -> Result:
         """A `resumed` batch may be partly done. After an OSError, `arrived` tells how far this got."""
@@ -75,7 +81,11 @@ class Mover(msgspec.Struct, frozen=True):
         return {index: file for index in left if (file := self._in_target(moves, index, since))}
 
     def _in_target(self, moves: Moves, index: int, since: float) -> str | None:
-        return self.target.by_name(moves.new_files[index]) or self.target.by_content(moves.keys[index], since)
+        found = self.target.by_name(moves.new_files[index])
+        # With no name to miss in the source, a copy in the target does not show that the message has left.
+        if found or moves.old_files[index].startswith(ON_SERVER):
+            return found
+        return self.target.by_content(moves.keys[index], since)
 
     def _rename_all(self, moves: Moves, files: Mapping[int, str], result: Result) -> list[int]:
         """Returns the positions of the files that were not there."""
@@ -84,20 +94,25 @@ class Mover(msgspec.Struct, frozen=True):
         with ExitStack() as stack:
             sides = {
                 side: [stack.enter_context(open_side(folder, side)) for folder in (source, target)]
-                for side in {file.partition("/")[0] for file in files.values()}
+                for side in {file.partition("/")[0] for file in files.values()} - {ON_SERVER}
             }
             for folder in sorted((source, target)) if self.served else ():
                 stack.enter_context(dot_lock(folder / UIDLIST_LOCK))
-            keywords = Keywords(source, target)
+            keywords = Keywords(source, target, self.fixed_letters)
             for index, file in files.items():
                 side, _, name = file.partition("/")
+                if side == ON_SERVER:
+                    missing.append(index)
+                    continue
                 new_name = moves.new_files[index].partition("/")[2]
                 if file != moves.old_files[index]:
                     new_name = renamed(name, unique_part(new_name))
                 # The flags are part of the name, so they cannot change between this look and the rename.
                 flags = flags_of(name)
                 try:
-                    reason = FLAGGED if self.keep_flagged and "F" in flags else None
+                    reason = (
+                        DELETED if "T" in flags else FLAGGED if self.keep_flagged and "F" in flags else None
+                    )
                     if reason or (self.refusal and (reason := self.refusal(f"{source}/{file}"))):
                         if not os.path.lexists(f"{source}/{file}"):
                             raise FileNotFoundError
@@ -114,7 +129,7 @@ class Mover(msgspec.Struct, frozen=True):
                     # Any other refusal is the folder's, and would meet every message.
                     if error.filename != f"{source}/{file}":
                         raise
-                    result.skipped[index] = _UNREADABLE
+                    result.skipped[index] = UNREADABLE
                 except KeywordError as error:
                     result.skipped[index] = str(error)
             for here, there in sides.values():

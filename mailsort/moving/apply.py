@@ -1,80 +1,115 @@
 """Carrying out a plan, and finishing one that had to wait or was cut short."""
 
 import time
-from collections import Counter
+from collections.abc import Sequence
 from sqlite3 import Connection
 
-from mailsort.errors import MailsortError
 from mailsort.mailbox.opening import Mailbox
-from mailsort.maildir.tree import Tree
-from mailsort.moving.clearing import clear_away
-from mailsort.moving.commands import run_command
+from mailsort.moving.execution import Execution, backoff, run_hook
 from mailsort.moving.lookup import CLOCK_SLACK_SECONDS
+from mailsort.moving.movers import RunContext
 from mailsort.moving.outcome import Outcome
-from mailsort.moving.plan import FILING, Plan
-from mailsort.moving.preview import Preview, preview, route
+from mailsort.moving.plan import FILING, REORGANIZE, Plan, PlannedMessage
+from mailsort.moving.preview import Preview, preview
+from mailsort.moving.routes import Routes, route
 from mailsort.moving.runner import Runner, record
+from mailsort.moving.servers import Servers
+from mailsort.moving.sync_setup import SyncSetup
 from mailsort.progress import Progress, silently
-from mailsort.store import journal
+from mailsort.server.syncing import is_in_own_sync
+from mailsort.store import choices, journal
 from mailsort.store.journal import Batch, Run
-from mailsort.store.locking import locked
+from mailsort.text import counted
 
-__all__ = ["Outcome", "Preview", "apply", "finish_pending", "preview", "wait_for_sync"]
+__all__ = [
+    "Outcome",
+    "Preview",
+    "apply",
+    "finish_pending",
+    "finish_run",
+    "give_up",
+    "preview",
+    "wait_for_sync",
+]
 
 _POLL_SECONDS = 0.5
 
 
-def apply(mailbox: Mailbox, plan: Plan, progress: Progress = silently) -> Outcome:
+def apply(mailbox: Mailbox, plan: Plan, progress: Progress = silently, *, replace: bool = True) -> Outcome:
     """Makes the folders, and moves what is safe to move now.
 
     What has to wait is named in `Outcome.waiting` and stays pending, except in a FILING plan, which the
-    caller makes again later. A newer plan for a folder takes the place of a pending one. If `progress`
-    raises, the rest stays pending until the user finishes or undoes it.
+    caller makes again later. If `progress` raises, the rest stays pending until the user finishes or undoes
+    it. A reorganize may `replace` a pending one of the same folder. Otherwise a pending plan loses only the
+    messages that this one moves. The warnings tell of either.
     """
-    tree = mailbox.refreshed().tree
-    routes, staying = route(tree, plan)
+    mailbox = mailbox.refreshed()
+    routes, staying = route(mailbox, plan)
     for _, target in routes:
-        tree.require_layout(target)
+        mailbox.tree.require_layout(target)
     outcome = Outcome(kind=plan.kind, skipped=staying)
-    if not routes:
+    if not (routes or plan.renames) or (plan.kind == FILING and is_in_own_sync(mailbox)):
         return outcome
-    with locked(tree.root, progress), mailbox.state() as state:
-        for earlier in journal.pending_runs(state):
-            if earlier.kind == FILING or (plan.kind != FILING and earlier.source == plan.source):
-                abandon(tree, state, earlier)
+
+    def write_run(state: Connection) -> Run:
+        if plan.kind != FILING:
+            outcome.warnings += _make_way(mailbox, state, plan, routes, replace=replace)
         run = journal.begin_run(state, plan.kind, plan.source)
+        choices.note_renames(state, plan.renames, run.id)
         for (source, target), messages in routes.items():
-            files = [message.file for message in messages]
-            since = min(min(file.mtime_ns for file in files) / 1e9, time.time()) - CLOCK_SLACK_SECONDS
-            keys = [message.key for message in messages]
-            record(state, run, Batch(source, target, since), keys, [f"{f.side}/{f.name}" for f in files])
+            _record_route(state, run, source, target, messages)
         state.commit()
-        runner = carry_out(tree, state, run, outcome, progress, resumed=False)
-    conclude(mailbox, runner, outcome)
-    return outcome if plan.kind == FILING else sync_and_resume(mailbox, outcome, progress)
+        return run
+
+    execution = Execution(mailbox, outcome, progress, attended=plan.kind != FILING)
+    if plan.kind == FILING:
+        _upload_first(mailbox, routes, execution.servers)
+    return execution.carry_out(write_run)
+
+
+def finish_run(
+    mailbox: Mailbox, outcome: Outcome, progress: Progress = silently, *, unattended: bool = False
+) -> Outcome:
+    """Carries out the journalled run that `outcome` names. Do not hold the Maildir's lock.
+
+    An `unattended` call runs no sync for the sake of local moves, and lets a server that failed rest.
+    """
+    return Execution(mailbox, outcome, progress, attended=not unattended).carry_out()
 
 
 def finish_pending(
     mailbox: Mailbox, progress: Progress = silently, *, unattended: bool = False
 ) -> list[Outcome]:
-    """Goes on with each run that waited for a sync or crashed. Costs one query if there is none.
+    """Goes on with each run that waited or crashed. Costs two queries if there is none.
 
-    An `unattended` caller neither runs the sync command nor resumes what the user or an error stopped.
+    An `unattended` caller does not resume what the user or an error stopped.
     """
+    if is_in_own_sync(mailbox):
+        return []
     with mailbox.state() as state:
         runs = [run for run in journal.pending_runs(state) if not (unattended and run.stopped)]
-    outcomes = [_resume(mailbox, Outcome(run.id, run.kind), progress) for run in runs]
-    return outcomes if unattended else [sync_and_resume(mailbox, outcome, progress) for outcome in outcomes]
-
-
-def finish_run(mailbox: Mailbox, outcome: Outcome, progress: Progress = silently) -> Outcome:
-    """Carries out the journalled run that `outcome` names. Do not hold the Maildir's lock."""
-    return sync_and_resume(mailbox, _resume(mailbox, outcome, progress), progress)
+    work = (mailbox.root, "in transit")
+    resting = unattended and backoff.obstacles(work) is not None
+    with Servers(mailbox, progress) as servers:
+        if servers.bring_down(run_syncer=not resting):
+            backoff.note_success(work)
+        elif not resting:
+            backoff.note_failure(work, [])
+    if servers.brought_down:
+        run_hook(mailbox)
+    return [finish_run(mailbox, Outcome(run.id, run.kind), progress, unattended=unattended) for run in runs]
 
 
 def give_up(mailbox: Mailbox, state: Connection, run: Run, folder: str | None = None) -> None:
-    """Cancels the pending moves of a run, or those to `folder`. Hold the Maildir's lock."""
-    abandon(mailbox.refreshed().tree, state, run, folder)
+    """Cancels the pending moves of a run, or those to `folder`. Hold the Maildir's lock.
+
+    It raises if a move on the server was cut short, and the server cannot be asked how far that got.
+    """
+    mailbox = mailbox.refreshed()
+    with Servers(mailbox, silently) as servers:
+        Runner(RunContext(mailbox, state, run, silently), servers, Outcome(), resumed=True).abandon(folder)
+    journal.forget_if_empty(state, run.id)
+    state.commit()
 
 
 def wait_for_sync(mailbox: Mailbox, outcome: Outcome, progress: Progress = silently) -> Outcome:
@@ -82,62 +117,57 @@ def wait_for_sync(mailbox: Mailbox, outcome: Outcome, progress: Progress = silen
     while outcome.waiting and outcome.run is not None and outcome.kind != FILING:
         progress(outcome.waiting[0].reason, 0, 0)
         time.sleep(_POLL_SECONDS)
-        _resume(mailbox, outcome, progress)
+        finish_run(mailbox, outcome, progress, unattended=True)
     return outcome
 
 
-def sync_and_resume(mailbox: Mailbox, outcome: Outcome, progress: Progress) -> Outcome:
-    """Runs the user's sync command, if there is one and it would help."""
-    command = mailbox.config.sync_command
-    if command and any(obstacle.folders and not obstacle.needs_user for obstacle in outcome.waiting):
-        progress("Syncing", 0, 0)
-        outcome.warnings += filter(None, [run_command("sync_command", command)])
-        _resume(mailbox, outcome, progress)
-    return outcome
+def _make_way(mailbox: Mailbox, state: Connection, plan: Plan, routes: Routes, *, replace: bool) -> list[str]:
+    """Takes from the pending runs what the new plan overrules, and says so."""
+    told = []
+    for run in journal.pending_runs(state):
+        before = sum(batch.count for batch in journal.pending_batches(state, run.id))
+        if run.kind == FILING:
+            give_up(mailbox, state, run)
+        elif replace and run.kind == plan.kind == REORGANIZE and run.source == plan.source:
+            give_up(mailbox, state, run)
+            told.append(
+                f"This replaces the pending plan for {run.source}, which had {counted(before, 'move')} left."
+            )
+        else:
+            with Servers(mailbox, silently) as servers:
+                runner = Runner(RunContext(mailbox, state, run, silently), servers, Outcome(), resumed=True)
+                taken = runner.release({(source, m.key) for (source, _), ms in routes.items() for m in ms})
+            if taken:
+                told.append(
+                    f"This plan takes over {counted(taken, 'message')} from the pending run {run.id}."
+                )
+            if journal.pending_batches(state, run.id):
+                told.append(f"Run {run.id} is pending too. `mailsort apply` finishes it.")
+            journal.forget_if_empty(state, run.id)
+    return told
 
 
-def abandon(tree: Tree, state: Connection, run: Run, folder: str | None = None) -> None:
-    Runner(tree, state, run, Outcome()).abandon(folder)
-    journal.forget_if_empty(state, run.id)
-    state.commit()
+def _record_route(
+    state: Connection, run: Run, source: str, target: str, messages: Sequence[PlannedMessage]
+) -> None:
+    if not messages:
+        journal.add_batch(state, run.id, Batch(source, target, 0), ((), (), ()))
+    for despite_flag in (False, True):
+        if chosen := [message for message in messages if message.despite_flag == despite_flag]:
+            files = [message.file for message in chosen]
+            since = min(min(file.mtime_ns for file in files) / 1e9, time.time()) - CLOCK_SLACK_SECONDS
+            batch = Batch(source, target, since, despite_flag=despite_flag)
+            record(
+                state, run, batch, [message.key for message in chosen], [f"{f.side}/{f.name}" for f in files]
+            )
 
 
-def carry_out(
-    tree: Tree, state: Connection, run: Run, outcome: Outcome, progress: Progress, *, resumed: bool
-) -> Runner:
-    """The part of a run that needs the lock."""
-    runner = Runner(tree, state, run, outcome)
-    if resumed and run.kind == FILING:
-        runner.abandon()
-    runner.proceed(progress, resumed=resumed)
-    moved: Counter[str] = Counter()
-    for batch in journal.batches_of(state, run.id):
-        if batch.settled:
-            moved[batch.target] += batch.count
-    outcome.moved = dict(moved)
-    if not journal.pending_batches(state, run.id):
-        clear_away(tree, state, run, outcome)
-    outcome.run = None if journal.forget_if_empty(state, run.id) else run.id
-    return runner
-
-
-def conclude(mailbox: Mailbox, runner: Runner, outcome: Outcome) -> None:
-    """The part that must not hold the lock, as the hook may be slow or run mailsort itself."""
-    if runner.moved_any and mailbox.config.after_move:
-        outcome.warnings += filter(None, [run_command("after_move", mailbox.config.after_move)])
-    if runner.failure:
-        raise runner.failure
-
-
-def _resume(mailbox: Mailbox, outcome: Outcome, progress: Progress) -> Outcome:
-    tree = mailbox.refreshed().tree
-    with locked(tree.root, progress), mailbox.state() as state:
-        run = journal.find_run(state, outcome.run or 0)
-        if run is None:
-            raise MailsortError("Another mailsort has cancelled this plan.", "See `mailsort history`.")
-        if run.stopped:
-            journal.set_stopped(state, run.id, False)
-            state.commit()
-        runner = carry_out(tree, state, run, outcome, progress, resumed=True)
-    conclude(mailbox, runner, outcome)
-    return outcome
+def _upload_first(mailbox: Mailbox, routes: Routes, servers: Servers) -> None:
+    """Filing needs a sync before it only for mail that was delivered here, and that the server lacks."""
+    for (source, target), messages in routes.items():
+        if any(",U=" not in message.file.name for message in messages):
+            setup = SyncSetup(mailbox, source)
+            if setup.on_server and setup.account:
+                with mailbox.state() as state:
+                    if not setup.server_obstacle(state, target):
+                        servers.to_sync[setup.account.identity] = setup.account

@@ -5,17 +5,14 @@ from pathlib import Path
 
 import msgspec
 
-from mailsort.errors import MailsortError
 from mailsort.mailbox.opening import Mailbox
 from mailsort.mailbox.skipped import Skipped
-from mailsort.maildir.move import FLAGGED
-from mailsort.maildir.names import is_special_name
-from mailsort.maildir.syncers.syncer import Obstacle, Syncer, merged
-from mailsort.maildir.tree import Tree
-from mailsort.moving.plan import FILING, Plan, PlannedMessage
+from mailsort.maildir.syncers.syncer import Obstacle, merged
+from mailsort.moving.plan import Plan, PlannedMessage
+from mailsort.moving.routes import route, stay
+from mailsort.moving.sync_setup import SyncSetup
 
-Routes = dict[tuple[str, str], list[PlannedMessage]]
-"""The messages that go from each source to each target."""
+_LOCAL_LOSS = "Keywords and labels that only the server knows do not follow a moved message."
 
 
 class FolderPreview(msgspec.Struct):
@@ -30,6 +27,9 @@ class Preview(msgspec.Struct):
     folders: list[FolderPreview]
     staying: list[Skipped]
     syncer: str | None = None
+    on_server: bool = False
+    """The server moves the mail, and the syncer downloads it again."""
+    download_megabytes: float = 0
     upload_megabytes: float = 0
     resets_arrival_dates: bool = False
     obstacles: list[Obstacle] = []
@@ -43,81 +43,53 @@ class Preview(msgspec.Struct):
 
 def preview(mailbox: Mailbox, plan: Plan, *, read: bool = True) -> Preview:
     """Unless it may `read` each message, it counts as moving those that the syncer would mishandle."""
-    tree = mailbox.refreshed().tree
-    routes, staying = route(tree, plan)
-    result, folders = Preview([], staying), {}
+    mailbox = mailbox.refreshed()
+    tree, (routes, staying) = mailbox.tree, route(mailbox, plan)
+    result, folders, setups = Preview([], staying), {}, {}
     for (source, target), messages in routes.items():
         path, new = tree.path(target), not tree.exists(target)
-        if syncer := tree.syncer(source, [message.file.name for message in messages]):
-            if read:
-                messages = _without_refused(syncer, path, messages, staying)
-            if obstacle := syncer.bar_to_making(path, target) or syncer.obstacle(
-                tree.path(source), path, target
-            ):
-                result.obstacles.append(obstacle)
-            if syncer.covers(tree.path(source)):
-                result.syncer = syncer.name
-                result.upload_megabytes += sum(message.file.size for message in messages) / 1e6
-                result.resets_arrival_dates |= not syncer.keeps_arrival_dates
-                result.notes += [note for note in syncer.notes(tree.path(source)) if note not in result.notes]
+        if source not in setups:
+            setups[source] = SyncSetup(mailbox, source, [message.file.name for message in messages])
+        setup = setups[source]
+        if setup.syncers and read:
+            messages = _without_refused(setup, path, messages, staying)
+        if setup.syncers or setup.served:
+            with mailbox.state() as state:
+                result.obstacles += filter(None, [setup.obstacle(state, target)])
+        _add_costs(result, setup, sum(message.file.size for message in messages) / 1e6)
         if target not in folders:
             unplaced = new and not tree.account(target).layout_known
             folders[target] = FolderPreview(target, None if unplaced else path, new)
         folders[target].count += len(messages)
-    if result.syncer:
-        result.notes.append("Keywords and labels that only the server knows do not follow a moved message.")
     result.folders, result.obstacles = list(folders.values()), merged(result.obstacles)
     return result
 
 
-def route(tree: Tree, plan: Plan) -> tuple[Routes, list[Skipped]]:
-    """Sorts a plan's messages by source and target, with names as the tree spells them."""
-    routes: Routes = {}
-    staying: list[Skipped] = []
-    spellings: dict[str, str] = {}
-    for destination in plan.destinations:
-        if not destination.messages:
-            continue
-        if plan.kind == FILING and not tree.exists(destination.folder):
-            staying += _stay(list(destination.messages), f"the folder {destination.folder} no longer exists")
-            continue
-        target = tree.destination(destination.folder)
-        target = spellings.setdefault(target.casefold(), target)
-        by_directory: dict[str, list[PlannedMessage]] = {}
-        for message in destination.messages:
-            file = message.file
-            if "F" in file.name and file.flagged:
-                staying.append(Skipped(message.key, file.path, FLAGGED))
-            else:
-                by_directory.setdefault(file.directory, []).append(message)
-        for directory, messages in by_directory.items():
-            source = tree.name_of(directory)
-            if source == target:
-                continue
-            if is_special_name(target.rpartition("/")[2]):
-                raise MailsortError(f"mailsort does not file mail in {target}.", "Choose another folder.")
-            if tree.account(source) is not tree.account(target):
-                staying += _stay(messages, f"{target} belongs to another account")
-            else:
-                routes.setdefault((source, target), []).extend(messages)
-    return routes, staying
-
-
-def _stay(messages: list[PlannedMessage], reason: str) -> list[Skipped]:
-    return [Skipped(message.key, message.file.path, reason) for message in messages]
+def _add_costs(result: Preview, setup: SyncSetup, megabytes: float) -> None:
+    for syncer in setup.syncers[:1]:
+        result.syncer = syncer.name
+        if setup.on_server:
+            result.on_server = True
+            result.download_megabytes += megabytes
+            notes = syncer.download_notes(setup.path)
+        else:
+            result.upload_megabytes += megabytes
+            result.resets_arrival_dates |= not syncer.keeps_arrival_dates
+            notes = [*syncer.notes(setup.path), *([_LOCAL_LOSS] if syncer.has_server else [])]
+        result.notes += [note for note in notes if note not in result.notes]
 
 
 def _without_refused(
-    syncer: Syncer, target: Path, messages: list[PlannedMessage], staying: list[Skipped]
+    setup: SyncSetup, target: Path, messages: list[PlannedMessage], staying: list[Skipped]
 ) -> list[PlannedMessage]:
     accepted = []
     for message in messages:
         reason = None
         # A file that cannot be read now is looked for, and checked, when it is moved.
         with suppress(FileNotFoundError, PermissionError):
-            reason = syncer.refusal(target, message.file.path)
+            reason = setup.refusal(target, message.file.path)
         if reason:
-            staying += _stay([message], reason)
+            staying += stay([message], reason)
         else:
             accepted.append(message)
     return accepted

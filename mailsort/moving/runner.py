@@ -3,32 +3,33 @@
 import errno
 import os
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
-from functools import cache, partial
 from sqlite3 import Connection
 from sqlite3 import Error as DatabaseError
+from typing import TYPE_CHECKING
 
 from mailsort.errors import MailsortError
 from mailsort.mailbox.skipped import Skipped
-from mailsort.maildir.accounts import has_dovecot_marks
 from mailsort.maildir.files import fresh_name
-from mailsort.maildir.finder import Finder
-from mailsort.maildir.folders import make_folder
-from mailsort.maildir.layouts import Layout
-from mailsort.maildir.move import GONE, Mover, Moves
-from mailsort.maildir.syncers.syncer import Obstacle, Syncer, merged
-from mailsort.maildir.tree import Tree
-from mailsort.moving.lookup import finder_for
+from mailsort.maildir.move import GONE, Moves
+from mailsort.maildir.syncers.syncer import Obstacle, merged
+from mailsort.moving.movers import LocalMover, Mover, RunContext
 from mailsort.moving.outcome import Outcome
-from mailsort.moving.plan import FILING, UNDO
-from mailsort.progress import Progress
-from mailsort.store import journal
+from mailsort.moving.plan import FILING
+from mailsort.moving.servers import Servers
+from mailsort.moving.sync_setup import SyncSetup
+from mailsort.server.failures import InterruptedSessionError, RefusedCommandError, ServerError
+from mailsort.store import journal, transfers
 from mailsort.store.journal import Batch, Run
 
+if TYPE_CHECKING:
+    from mailsort.moving.server_mover import ServerMover
+
 BATCH_SIZE = 5000
-# mbsync locks one folder after another, so a single look can fall between two.
-_QUIET_SECONDS = 0.1
+RETRY_SECONDS = (0.5, 3.0)
+"""The pauses before connecting again, while no batch gets through."""
+_LONGEST_PAUSE_SECONDS = 30
 _CAUSES = {
     errno.EXDEV: "they are on different filesystems, and mailsort never copies mail",
     errno.ENOSPC: "the disk is full",
@@ -38,7 +39,7 @@ _CAUSES = {
 
 
 def record(state: Connection, run: Run, batch: Batch, keys: Sequence[str], files: Sequence[str]) -> None:
-    """Writes moves to the journal, choosing the new name of each file."""
+    """Writes moves to the journal, choosing the name that each file gets if it is renamed."""
     for start in range(0, len(files), BATCH_SIZE):
         old_files, token = files[start : start + BATCH_SIZE], os.urandom(6).hex()
         new_files = [
@@ -50,35 +51,38 @@ def record(state: Connection, run: Run, batch: Batch, keys: Sequence[str], files
 class Runner:
     """One attempt at one run. Hold the Maildir's lock while using it."""
 
-    def __init__(self, tree: Tree, state: Connection, run: Run, outcome: Outcome) -> None:
-        self._tree, self._state, self._run, self._outcome = tree, state, run, outcome
-        self._finders: dict[str, Finder] = {}
-        self._syncer_of = cache(tree.syncer)
+    def __init__(self, context: RunContext, servers: Servers, outcome: Outcome, *, resumed: bool) -> None:
+        """A `resumed` run may be partly done."""
+        self._context, self._servers, self._outcome, self._resumed = context, servers, outcome, resumed
+        self._tree, self._state, self._run = context.tree, context.state, context.run
+        self._setups: dict[str, SyncSetup] = {}
+        self._server_movers: dict[str, ServerMover] = {}
         self._filled: set[str] = set()
-        self._waiting: list[Obstacle] = []
-        self._was_quiet = run.kind == FILING
-        self._next_look: dict[Layout, float] = {}
         self._done = self._total = 0
         self.moved_any = False
         self.failure: MailsortError | None = None
 
-    def proceed(self, progress: Progress, *, resumed: bool) -> None:
+    def proceed(self) -> None:
         """Makes every move that is safe now. A folder that fails does not hold up the others."""
-        journal.stop_flushing(self._state)
-        routes: dict[tuple[str, str], list[Batch]] = {}
-        for batch in journal.pending_batches(self._state, self._run.id):
-            routes.setdefault((batch.source, batch.target), []).append(batch)
-            self._total += batch.count
-        for (source, target), batches in routes.items():
+        batches, waiting = journal.pending_batches(self._state, self._run.id), []
+        self._total = sum(batch.count for batch in batches)
+        if not any(self._setup(batch).on_server for batch in batches):
+            journal.stop_flushing(self._state)
+        for source, target in dict.fromkeys((batch.source, batch.target) for batch in batches):
             try:
-                self._follow(source, target, batches, progress, resumed)
+                waiting.append(self._persevere(source, target))
+            except RefusedCommandError as error:
+                waiting.append(self._refused(source, target, error))
+            except ServerError as error:
+                waiting.append(error.obstacle)
             except OSError as error:
                 self._fail(source, target, error)
         if self._run.kind == FILING:
             # It is decided afresh next time, by when the user may have dealt with the message.
             for batch in journal.pending_batches(self._state, self._run.id):
-                journal.settle(self._state, batch, ((), (), ()), {}, finished=False)
-        self._outcome.waiting = merged(self._waiting)
+                if not transfers.unconfirmed(self._state, batch.id):
+                    journal.settle(self._state, batch, ((), (), ()), {}, finished=False)
+        self._outcome.waiting = merged(filter(None, waiting))
 
     def abandon(self, folder: str | None = None) -> None:
         """Gives up the pending moves (to `folder`), keeping the record of any that a crash hid."""
@@ -86,95 +90,137 @@ class Runner:
             if folder in (None, batch.target):
                 self._reconcile(batch, keep_rest=False)
 
-    def _follow(
-        self, source: str, target: str, batches: list[Batch], progress: Progress, resumed: bool
-    ) -> None:
-        tree = self._tree
-        if not tree.exists(source):
-            for batch in batches:
-                self._reconcile(batch, keep_rest=False, reason=GONE)
-            return
-        files = journal.read_columns(self._state, batches[0].id)[1]
-        syncer = self._syncer_of(source) or tree.syncer_by_names(source, files)
-        if obstacle := self._prepare(source, target, syncer):
-            self._waiting.append(obstacle)
-            return
-        for batch in batches:
-            if syncer and self._is_syncing(syncer, source, target):
-                self._waiting.append(Obstacle(f"Waiting for {syncer.name} to finish"))
-                return
+    def release(self, messages: Collection[tuple[str, str]]) -> int:
+        """Gives up the pending moves of some messages, each a source and a key. Returns how many it had."""
+        released = 0
+        for batch in journal.pending_batches(self._state, self._run.id):
+            keys = [
+                key
+                for key in journal.read_columns(self._state, batch.id)[0]
+                if (batch.source, key) in messages
+            ]
+            if keys:
+                self._reconcile(batch, keep_rest=True, without=set(keys))
+                released += len(keys)
+        return released
+
+    def _persevere(self, source: str, target: str) -> Obstacle | None:
+        """Connects again after a break, for as long as that gets somewhere."""
+        pauses, sessions = list(RETRY_SECONDS), self._servers.sessions
+        while True:
+            before = self._done
             try:
-                progress("Moving", self._done, self._total)
-                self._move(batch, syncer, resumed)
-            except BaseException:
-                # If this fails too, the next run finds out the same from the disk.
-                with suppress(OSError, DatabaseError, MailsortError):
-                    self._state.rollback()
-                    self._finders.clear()
-                    journal.set_stopped(self._state, self._run.id, self._run.kind != FILING)
-                    if batch in journal.pending_batches(self._state, self._run.id):
-                        self._reconcile(batch, keep_rest=True)
-                    self._state.commit()
+                return self._follow(source, target)
+            except InterruptedSessionError as error:
+                pauses = list(RETRY_SECONDS) if self._done > before else pauses
+                account = self._setups[source].account
+                assert account is not None
+                if (
+                    not pauses
+                    or error.pause > _LONGEST_PAUSE_SECONDS
+                    or account.identity in sessions.failures
+                ):
+                    sessions.give_up(account, error)
+                    raise
+                sessions.drop(account)
+                self._server_movers.clear()
+                deadline = time.monotonic() + max(pauses.pop(0), error.pause)
+                while time.monotonic() < deadline:
+                    self._context.progress("Waiting for the server", 0, 0)
+                    time.sleep(0.05)
+
+    def _follow(self, source: str, target: str) -> Obstacle | None:
+        for batch in self._pending(source, target):
+            if not self._tree.exists(source):
+                self._reconcile(batch, keep_rest=False, reason=GONE)
+            elif transfers.unconfirmed(self._state, batch.id):
+                self._reconcile(batch, keep_rest=True)
+        if not (batches := self._pending(source, target)):
+            return None
+        setup = self._setup(batches[0])
+        if setup.on_server:
+            if obstacle := setup.server_obstacle(self._state, target):
+                return obstacle
+            mover: Mover = self._server_mover(setup)
+            if (route := self._server_mover(setup).redirected(target)) != (source, target):
+                journal.redirect(self._state, batches, *route)
+                return self._persevere(*route)
+        else:
+            mover = LocalMover(self._context, setup, self._filled, resumed=self._resumed)
+        if obstacle := mover.prepare(target):
+            return obstacle
+        for batch in batches:
+            if syncer := mover.busy_syncer(target):
+                return Obstacle(f"Waiting for {syncer.name} to finish")
+            try:
+                self._context.progress("Moving", self._done, self._total)
+                self._move(mover, batch)
+            except ServerError:
                 raise
+            except BaseException:
+                self._stop(batch)
+                raise
+        return None
 
-    def _prepare(self, source: str, target: str, syncer: Syncer | None) -> Obstacle | None:
-        tree, path = self._tree, self._tree.path(target)
-        if syncer and (bar := syncer.bar_to_making(path, target)):
-            return bar
-        if not tree.exists(target):
-            if self._run.kind == FILING:
-                raise FileNotFoundError(errno.ENOENT, "the folder no longer exists")
-            tree.require_layout(target)
-            journal.note_created(self._state, self._run.id, target)
-            self._state.commit()
-        make_folder(tree.account(target), path)
-        # Tools that drop empty directories, such as git, leave folders without `new`.
-        make_folder(tree.account(source), tree.path(source))
-        # An undo has one target for all its folders, and listing that once is enough.
-        listing = target not in self._filled
-        return syncer.obstacle(tree.path(source), path, target, listing=listing) if syncer else None
-
-    def _is_syncing(self, syncer: Syncer, source: str, target: str) -> bool:
-        # Checking every folder's lock file is too slow to repeat for each of hundreds of small batches.
-        if time.monotonic() < self._next_look.get(syncer.layout, 0):
-            return False
-        folders = [self._tree.path(source), self._tree.path(target)]
-        if not self._was_quiet and not syncer.is_running(folders):
-            time.sleep(_QUIET_SECONDS)
-            self._was_quiet = True
-        if not self._was_quiet or syncer.is_running(folders):
-            return True
-        self._next_look[syncer.layout] = time.monotonic() + _QUIET_SECONDS
-        return False
-
-    def _move(self, batch: Batch, syncer: Syncer | None, resumed: bool) -> None:
+    def _move(self, mover: Mover, batch: Batch) -> None:
         columns = journal.read_columns(self._state, batch.id)
-        result = self._mover(batch, syncer).move(Moves(*columns), batch.since, resumed=resumed)
+        result = mover.move(batch, Moves(*columns))
         journal.settle(self._state, batch, columns, result.moved, finished=True)
         self._state.commit()
         self._skip(batch, columns, result.skipped)
         self._done += batch.count
-        self._filled.add(batch.target)
         self.moved_any |= bool(result.moved)
 
-    def _reconcile(self, batch: Batch, *, keep_rest: bool, reason: str = "") -> None:
-        """Settles what the disk shows to have moved. With a `reason`, the rest is skipped for good."""
-        columns = journal.read_columns(self._state, batch.id)
-        moved = self._mover(batch, None).arrived(Moves(*columns), batch.since)
-        rest = [index for index in range(batch.count) if index not in moved]
+    def _stop(self, batch: Batch) -> None:
+        # If this fails too, the next run finds out the same from the disk or the server.
+        with suppress(OSError, DatabaseError, MailsortError):
+            self._state.rollback()
+            self._context.finders.clear()
+            journal.set_stopped(self._state, self._run.id, self._run.kind != FILING)
+            pending = batch in journal.pending_batches(self._state, self._run.id)
+            if pending and not self._setup(batch).on_server:
+                self._reconcile(batch, keep_rest=True)
+            self._state.commit()
+
+    def _reconcile(
+        self, batch: Batch, *, keep_rest: bool, reason: str = "", without: Collection[str] = ()
+    ) -> None:
+        """Settles what turns out to have moved. With a `reason`, the rest is skipped for good."""
+        columns, setup = journal.read_columns(self._state, batch.id), self._setup(batch)
+        mover: Mover = LocalMover(self._context, setup, self._filled, resumed=True)
+        if transfers.unconfirmed(self._state, batch.id):
+            mover = self._server_mover(setup)
+        moved = mover.arrived(batch, Moves(*columns))
+        rest = [index for index, key in enumerate(columns[0]) if index not in moved and key not in without]
         journal.settle(self._state, batch, columns, moved, finished=bool(reason))
         if keep_rest and rest:
             journal.add_batch(self._state, self._run.id, batch, journal.select(columns, rest))
         self._state.commit()
         self._skip(batch, columns, dict.fromkeys(rest if reason else (), reason))
+        self._done += len(moved)
         self.moved_any |= bool(moved)
+
+    def _refused(self, source: str, target: str, error: RefusedCommandError) -> Obstacle | None:
+        try:
+            # A refused command may have moved some of its messages.
+            for batch in self._pending(source, target):
+                reason = (
+                    f"cannot be moved to {target}: {error.message[:-1]}" if self._run.kind == FILING else ""
+                )
+                if reason or transfers.unconfirmed(self._state, batch.id):
+                    self._reconcile(batch, keep_rest=not reason, reason=reason)
+        except ServerError as second:
+            return second.obstacle
+        if not self._pending(source, target):
+            return None
+        advice = error.advice or "Put that right and run `mailsort apply`, or run `mailsort undo`."
+        return Obstacle(f"{error.message} Mail waits for", advice, (), True, (target,))
 
     def _fail(self, source: str, target: str, error: OSError) -> None:
         cause = _CAUSES.get(error.errno or 0) or error.strerror or str(error)
         if self._run.kind == FILING:
-            for batch in journal.pending_batches(self._state, self._run.id):
-                if (batch.source, batch.target) == (source, target):
-                    self._reconcile(batch, keep_rest=False, reason=f"cannot be moved to {target}: {cause}")
+            for batch in self._pending(source, target):
+                self._reconcile(batch, keep_rest=False, reason=f"cannot be moved to {target}: {cause}")
             return
         journal.set_stopped(self._state, self._run.id, True)
         self.failure = self.failure or MailsortError(
@@ -189,25 +235,25 @@ class Runner:
                 Skipped(keys[i], f"{folder}/{files[i]}", why) for i, why in reasons.items()
             ]
 
-    def _mover(self, batch: Batch, syncer: Syncer | None) -> Mover:
-        source, target = self._finder(batch.source), self._finder(batch.target)
-        return Mover(
-            source,
-            target,
-            # Flagged mail is not sorted away, but an undo returns it.
-            keep_flagged=self._run.kind != UNDO,
-            served=self._tree.account(batch.source).served or has_dovecot_marks(source.folder),
-            refusal=partial(syncer.refusal, target.folder) if syncer else None,
-        )
+    def _pending(self, source: str, target: str) -> list[Batch]:
+        return journal.pending_batches(self._state, self._run.id, (source, target))
 
-    def _finder(self, folder: str) -> Finder:
-        if folder not in self._finders:
-            self._finders[folder] = finder_for(self._tree.path(folder), partial(self._claimed, folder))
-        return self._finders[folder]
+    def _setup(self, batch: Batch) -> SyncSetup:
+        if batch.source not in self._setups:
+            files = journal.read_columns(self._state, batch.id)[1]
+            self._setups[batch.source] = SyncSetup(self._context.mailbox, batch.source, files)
+        return self._setups[batch.source]
 
-    def _claimed(self, folder: str) -> Iterator[str]:
-        """The files in `folder` that this run, or the one it undoes, knows by name."""
-        for run in (self._run.id, self._run.undoes):
-            for batch in journal.batches_of(self._state, run) if run else ():
-                if folder in (batch.source, batch.target):
-                    yield from journal.read_columns(self._state, batch.id)[1 if folder == batch.source else 2]
+    def _server_mover(self, setup: SyncSetup) -> "ServerMover":
+        from mailsort.moving.server_mover import ServerMover  # IMAP and TLS are slow to import.
+
+        if setup.account is None:
+            raise ServerError(
+                f"A move from {setup.source} was cut short, on a server that mailsort no longer knows.",
+                "Restore the syncer's configuration, and run `mailsort apply`.",
+            )
+        if setup.source not in self._server_movers:
+            self._server_movers[setup.source] = ServerMover(
+                self._context, setup, setup.account, self._servers
+            )
+        return self._server_movers[setup.source]

@@ -31,18 +31,22 @@ def obstacle_lines(obstacles: Sequence[Obstacle]) -> Iterator[str]:
 def preview_lines(expected: Preview, *, obstacles: bool = True) -> Iterator[str]:
     """All that there is to know before accepting, besides the folders."""
     yield from _skipped_lines(expected.staying, "will stay")
-    if expected.syncer:
-        megabytes = (
-            f"{expected.upload_megabytes:,.1f}" if expected.upload_megabytes >= 0.05 else "less than 0.1"
-        )
-        yield f"{expected.syncer} will upload {megabytes} MB again."
+    if expected.on_server:
+        size = _megabytes(expected.download_megabytes)
+        yield f"The server moves the mail, and {expected.syncer} then downloads {size} again."
+    elif expected.syncer:
+        yield f"{expected.syncer} will upload {_megabytes(expected.upload_megabytes)} again."
         if expected.resets_arrival_dates:
             yield "On the server, the arrival date of these messages will become the time of that upload."
         else:
             yield "On the server, each will have its file's modification time as its arrival date."
     yield from expected.notes
     if obstacles:
-        yield from obstacle_lines([obstacle for obstacle in expected.obstacles if obstacle.needs_user])
+        yield from obstacle_lines(
+            [each for each in expected.obstacles if each.needs_user and not each.consent_for]
+        )
+        if any(obstacle.consent_for for obstacle in expected.obstacles):
+            yield "mailsort will ask before it connects."
         if any(not obstacle.needs_user for obstacle in expected.obstacles):
             yield "New folders are made empty, and the mail follows once they have synced."
 
@@ -53,7 +57,7 @@ def undo_lines(expected: UndoPreview) -> Iterator[str]:
     if expected.cancelled:
         yield f"{counted(expected.cancelled, 'pending move')} will be cancelled."
     if expected.syncer and expected.returning:
-        yield f"{expected.syncer} will upload these messages again."
+        yield f"{expected.syncer} will transfer these messages again."
 
 
 def outcome_lines(outcome: Outcome) -> Iterator[str]:
@@ -74,11 +78,11 @@ def outcome_lines(outcome: Outcome) -> Iterator[str]:
 
 
 def describe_run(run: RunSummary) -> str:
-    return f"Run {run.id}, {moment(run.started)}, {run_title(run)}: {run_result(run)}"
+    return f"Run {run.id}, {moment(run.started)}, {run.title}: {run_result(run)}"
 
 
 def run_title(run: RunSummary) -> str:
-    return f"undo of run {run.undoes}" if run.undoes else f"{run.kind} {run.source}"
+    return run.title
 
 
 def run_result(run: RunSummary, *, brief: bool = False) -> str:
@@ -92,6 +96,10 @@ def run_result(run: RunSummary, *, brief: bool = False) -> str:
 
 def moment(seconds: float) -> str:
     return time.strftime("%Y-%m-%d %H:%M", time.localtime(seconds))
+
+
+def _megabytes(size: float) -> str:
+    return f"{size:,.1f} MB" if size >= 0.05 else "less than 0.1 MB"
 
 
 def _skipped_lines(skipped: Sequence[Skipped], verb: str) -> Iterator[str]:

@@ -11,7 +11,10 @@ from sqlite3 import Connection
 import msgspec
 
 Columns = tuple[Sequence[str], Sequence[str], Sequence[str]]
-"""The keys, old files and new files of a batch. Files are written `side/name`."""
+"""The keys, old files and new files of a batch. Files are written `side/name`.
+
+Once a server has moved a message, its new file is a reference to its UID there.
+"""
 
 
 class Run(msgspec.Struct, frozen=True):
@@ -30,6 +33,7 @@ class Batch(msgspec.Struct, frozen=True):
     target: str
     since: float
     undoes: int | None = None
+    despite_flag: bool = False
     run: int = 0
     settled: float | None = None
     count: int = 0
@@ -49,8 +53,9 @@ def begin_run(state: Connection, kind: str, source: str, undoes: int | None = No
 
 def add_batch(state: Connection, run: int, batch: Batch, columns: Columns) -> None:
     cursor = state.execute(
-        "INSERT INTO batches (run, source, target, since, undoes, count) VALUES (?, ?, ?, ?, ?, ?)",
-        (run, batch.source, batch.target, batch.since, batch.undoes, len(columns[0])),
+        "INSERT INTO batches (run, source, target, since, undoes, despite_flag, count) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?)",
+        (run, batch.source, batch.target, batch.since, batch.undoes, batch.despite_flag, len(columns[0])),
     )
     _write_columns(state, cursor.lastrowid or 0, columns)
 
@@ -91,10 +96,12 @@ def set_stopped(state: Connection, run: int, stopped: bool) -> None:
 
 
 def forget_if_empty(state: Connection, run: int) -> bool:
-    """Removes a run that has neither moves nor folders to its name. Says whether it did."""
+    """Removes a run that has changed nothing. Says whether it did."""
     cursor = state.execute(
         """DELETE FROM runs WHERE id = :run AND NOT EXISTS (SELECT 1 FROM batches WHERE run = :run)
-        AND NOT EXISTS (SELECT 1 FROM created_folders WHERE run = :run)""",
+        AND NOT EXISTS (SELECT 1 FROM created_folders WHERE run = :run)
+        AND NOT EXISTS (SELECT 1 FROM renames WHERE run = :run)
+        AND NOT EXISTS (SELECT 1 FROM choices WHERE run = :run)""",
         {"run": run},
     )
     return cursor.rowcount > 0
@@ -126,28 +133,20 @@ def pending_runs(state: Connection) -> list[Run]:
     return [Run(*row) for row in state.execute(query)]
 
 
-def last_open_run(state: Connection, folder: str | None) -> Run | None:
-    """The newest run, other than an undo, with something left to take back (from `folder`)."""
-    row = state.execute(
-        """SELECT run FROM batches WHERE undoes IS NULL AND closed < count AND coalesce(?, target) = target
-        ORDER BY run DESC LIMIT 1""",
-        (folder,),
-    ).fetchone()
-    return find_run(state, row[0]) if row else None
-
-
 def batches_of(state: Connection, run: int) -> list[Batch]:
     return [Batch(*row) for row in state.execute(f"{_BATCHES} WHERE run = ? ORDER BY id", (run,))]
 
 
-def pending_batches(state: Connection, run: int) -> list[Batch]:
-    return [batch for batch in batches_of(state, run) if batch.settled is None]
+def pending_batches(state: Connection, run: int, route: tuple[str, str] | None = None) -> list[Batch]:
+    """`route` narrows them to one source and target."""
+    narrowed = "AND source = ? AND target = ?" if route else ""
+    query = f"{_BATCHES} WHERE run = ? AND settled IS NULL {narrowed} ORDER BY id"
+    return [Batch(*row) for row in state.execute(query, (run, *(route or ())))]
 
 
-def undo_batches(state: Connection, run: int) -> list[Batch]:
-    """The settled batches that took back moves of `run`."""
-    query = f"{_BATCHES} WHERE run IN (SELECT id FROM runs WHERE undoes = ?) AND settled IS NOT NULL"
-    return [Batch(*row) for row in state.execute(query, (run,))]
+def redirect(state: Connection, batches: Iterable[Batch], source: str, target: str) -> None:
+    rows = [(source, target, batch.id) for batch in batches]
+    state.executemany("UPDATE batches SET source = ?, target = ? WHERE id = ?", rows)
 
 
 def read_columns(state: Connection, batch: int) -> Columns:
@@ -157,7 +156,7 @@ def read_columns(state: Connection, batch: int) -> Columns:
 
 
 def split_column(column: bytes) -> list[str]:
-    return column.decode("utf-8", "surrogateescape").split("\0")
+    return column.decode("utf-8", "surrogateescape").split("\0") if column else []
 
 
 def _write_columns(state: Connection, batch: int, columns: Columns) -> None:

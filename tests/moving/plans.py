@@ -2,6 +2,7 @@
 
 from mailsort import locations
 from mailsort.maildir.files import list_mail
+from mailsort.maildir.syncers.syncer import read_text
 from mailsort.moving.plan import REORGANIZE, Destination, Plan, PlannedMessage, save_plan
 from mailsort.reading.identity import content_key
 
@@ -23,9 +24,11 @@ def saved_plan(mailbox, folders, path):
 
 
 def configure(text):
+    """Replaces the settings, except for `moves`."""
     path = locations.config_file()
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text)
+    moves = [line for line in read_text(path).splitlines(keepends=True) if line.startswith("moves")]
+    path.write_text("".join([*moves, text]))
 
 
 def _contains(file, word):

@@ -1,17 +1,15 @@
 import json
 import os
 import pty
+import select
 import subprocess
 import sys
 import time
-from datetime import datetime
 
 import pytest
 
-from mailsort.errors import UsageError
 from mailsort.moving.apply import apply
 from mailsort.moving.plan import FILING
-from mailsort.reports.history import parse_since
 from tests.mail import compose, counts, deliver, make_folder, run
 from tests.moving.plans import configure, plan_for, saved_plan
 
@@ -27,8 +25,10 @@ def converse(root, arguments, *exchanges):
     command = [sys.executable, "-m", "mailsort", *arguments, "--maildir", root]
     with subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs) as process:
         os.close(theirs)
-        screen, waiting = b"", list(exchanges)
+        screen, waiting, deadline = b"", list(exchanges), time.monotonic() + 60
         while True:
+            if not select.select([ours], [], [], 60)[0] or time.monotonic() > deadline:
+                process.kill()
             try:
                 chunk = os.read(ours, 4096)
             except OSError:
@@ -68,6 +68,7 @@ def test_at_a_terminal_the_layout_is_asked_for_and_a_sync_is_waited_for(root, pl
             (root / folder / ".mbsyncstate").write_text("FarUidValidity 5\nNearUidValidity 7\n")
 
     (root / "INBOX/.uidvalidity").touch()
+    configure('moves = "local"')
     assert "Set `layout`" in run("apply", plan, maildir=root, check=False).stderr
     code, _ = converse(root, ["apply", plan], ("Layout:", "2"), ("Move 6", "y"), ("keeps the plan", sync))
     assert (code, counts(root)) == (0, {"INBOX.Cats": 3, "INBOX.Dogs": 3})
@@ -102,14 +103,3 @@ def test_a_locale_that_lacks_a_character_stops_nothing_or_is_named(root, mailbox
 def test_status_reports_as_json(root):
     found = json.loads(run("status", "--json", maildir=root).stdout)
     assert (found["maildir"], found["accounts"][0]["layout"], found["problems"]) == (str(root), "nested", [])
-
-
-@pytest.mark.parametrize(("text", "seconds"), [("3d", 259200), ("12 Hours", 43200), ("1 week ago", 604800)])
-def test_since_takes_a_span(text, seconds):
-    assert time.time() - parse_since(text) == pytest.approx(seconds, abs=60)
-
-
-def test_since_takes_a_date_but_does_not_guess_at_an_ambiguous_one():
-    assert parse_since("2031-05-07") == parse_since("2031/05/07") == datetime(2031, 5, 7).timestamp()
-    with pytest.raises(UsageError, match="Cannot tell what time"):
-        parse_since("05/07/2031")

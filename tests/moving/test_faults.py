@@ -22,7 +22,7 @@ from mailsort.moving.plan import FILING
 from mailsort.moving.undo import undo
 from mailsort.reports.history import runs
 from tests.mail import counts, deliver, mail_files, make_folder, run, snapshot
-from tests.moving.plans import plan_for, saved_plan
+from tests.moving.plans import configure, plan_for, saved_plan
 from tests.sync.programs import require
 
 PETS = {"INBOX/Cats": "cats", "INBOX/Dogs": "dogs"}
@@ -90,6 +90,7 @@ def test_a_really_read_only_folder_is_named_and_the_others_get_their_mail(root, 
 
 
 def test_a_message_that_may_be_a_placeholder_but_cannot_be_read_stays_alone(root, mailbox, tmp_path):
+    configure('moves = "local"')
     plan = saved_plan(mailbox, {"Pets": 6}, tmp_path / "plan.json")
     for folder in (root / "INBOX", make_folder(root / "Pets")):
         (folder / ".uidvalidity").write_text("7\n0\n")

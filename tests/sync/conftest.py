@@ -1,5 +1,6 @@
 import pytest
 
+from tests.moving.plans import configure
 from tests.sync.programs import Server, running_dovecot
 
 
@@ -20,6 +21,11 @@ def server(dovecot):
     server.append("other", r"\Seen")
     yield server
     server.imap.logout()
+
+
+@pytest.fixture
+def local_moves():
+    configure('moves = "local"\n')
 
 
 @pytest.fixture

@@ -1,29 +1,25 @@
 """A throwaway Dovecot on loopback, and the syncers that talk to it."""
 
-import grp
 import imaplib
 import os
-import pwd
 import re
-import shutil
 import socket
 import subprocess
-import tempfile
 import time
-from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 
+from benchmarks import loopback
+from benchmarks.loopback import PASSWORD, find_program
 from tests.mail import compose, mail_files
 
 SAFE = "Patterns *\nCreate Both\nExpunge Both\nSyncState *"
-# Dovecot will not handle mail as root.
-OWNER = pwd.getpwnam("nobody") if os.geteuid() == 0 else pwd.getpwuid(os.geteuid())
+VERBATIM = "Inbox {root}/INBOX\nPath {root}/\nSubFolders Verbatim"
 
 
 def require(program):
-    path = shutil.which(program) or shutil.which(program, path="/usr/sbin:/usr/local/sbin")
+    path = find_program(program)
     if not path:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
     return path
@@ -36,95 +32,31 @@ def wait_until(condition, what):
         time.sleep(0.02)
 
 
-@contextmanager
-def running_dovecot(namespace=""):
-    """Yields the port, and the directory that holds each user's home."""
-    program = require("dovecot")
-    if not subprocess.check_output([program, "--version"]).startswith(b"2.3"):
+def running_dovecot(namespace="", settings=""):
+    require("openssl")
+    if not subprocess.check_output([require("dovecot"), "--version"]).startswith(b"2.3"):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("these tests configure Dovecot 2.3")
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    # A short path, as Dovecot's sockets live below it.
-    with tempfile.TemporaryDirectory(prefix="dc", dir="/tmp") as name:
-        top = Path(name).resolve()
-        top.chmod(0o755)
-        (top / "homes").mkdir()
-        os.chown(top / "homes", OWNER.pw_uid, OWNER.pw_gid)
-        (top / "dovecot.conf").write_text(_dovecot_settings(top, port, namespace))
-        server = subprocess.Popen([program, "-F", "-c", top / "dovecot.conf"])
-        try:
-            wait_until((top / "run/master.pid").exists, "Dovecot to start")
-            yield port, top / "homes"
-        finally:
-            server.terminate()
-            server.wait()
-
-
-def _dovecot_settings(top, port, namespace):
-    settings = f"""
-        base_dir = {top}/run
-        state_dir = {top}/state
-        log_path = {top}/log
-        protocols = imap
-        listen = 127.0.0.1
-        ssl = no
-        disable_plaintext_auth = no
-        first_valid_uid = 1
-        mail_location = maildir:~/Maildir
-        mail_fsync = never
-        mail_plugins = zlib
-        namespace inbox {{
-          inbox = yes
-          separator = .
-          {namespace}
-        }}
-        passdb {{
-          driver = static
-          args = password=test
-        }}
-        userdb {{
-          driver = static
-          args = uid={OWNER.pw_uid} gid={OWNER.pw_gid} home={top}/homes/%n
-        }}
-        service anvil {{
-          chroot =
-        }}
-        service imap-login {{
-          chroot =
-          inet_listener imap {{
-            port = {port}
-          }}
-          inet_listener imaps {{
-            port = 0
-          }}
-        }}
-    """
-    if os.geteuid():
-        settings += f"""
-            default_login_user = {OWNER.pw_name}
-            default_internal_user = {OWNER.pw_name}
-            default_internal_group = {grp.getgrgid(OWNER.pw_gid).gr_name}
-        """
-    return settings
+    return loopback.running_dovecot(namespace, settings)
 
 
 class Server:
     """One user's mail, as IMAP shows it."""
 
-    def __init__(self, port, homes):
-        self.port, self.user = port, f"u{os.urandom(4).hex()}"
-        self.maildir = homes / self.user / "Maildir"
-        self.settings = homes.parent / "dovecot.conf"
+    def __init__(self, *dovecot):
+        dovecot = loopback.Dovecot(*dovecot)
+        self.dovecot, self.port, self.user = dovecot, dovecot.port, f"u{os.urandom(4).hex()}"
+        self.maildir = dovecot.top / "homes" / self.user / "Maildir"
+        self.settings = dovecot.top / "dovecot.conf"
         self.imap = self.connect()
 
     def connect(self):
         imap = imaplib.IMAP4("127.0.0.1", self.port)
-        imap.login(self.user, "test")
+        imap.socket().setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+        imap.login(self.user, PASSWORD)
         return imap
 
-    def append(self, subject, flags="", folder="INBOX", **parts):
-        assert self.imap.append(folder, f"({flags})", None, compose(subject, **parts))[0] == "OK"
+    def append(self, subject, flags="", folder="INBOX", arrived=None, **parts):
+        assert self.imap.append(folder, f"({flags})", arrived, compose(subject, **parts))[0] == "OK"
 
     def save_compressed(self, content, compression):
         """Has Dovecot write the first message of an empty INBOX, and returns its file."""
@@ -139,6 +71,22 @@ class Server:
             listed = (imap.lsub if subscribed else imap.list)()[1]
         lines = [line.decode() for line in listed if line and b"Noselect" not in line]
         return sorted(line.split('"." ')[1].strip('"') for line in lines)
+
+    def change(self, subject, command, *arguments):
+        """Does to one message what another device would, such as `"STORE", "+FLAGS", "Work"`."""
+        self.imap.select(f'"{self.contents()[subject][0]}"')
+        (uid,) = self.imap.uid("SEARCH", "SUBJECT", f'"{subject}"')[1][0].split()
+        if command == "DELETE":
+            self.imap.uid("STORE", uid, "+FLAGS", r"(\Deleted)")
+            command = "EXPUNGE"
+        assert self.imap.uid(command, uid, *arguments)[0] == "OK"
+
+    def arrival_dates(self):
+        dates = []
+        for folder in self.folders():
+            if int(self.imap.select(f'"{folder}"', readonly=True)[1][0]):
+                dates += [line.split(b'"')[1] for line in self.imap.fetch("1:*", "INTERNALDATE")[1]]
+        return sorted(dates)
 
     def contents(self):
         """The folder and flags of each subject. Copies are an error."""
@@ -155,15 +103,18 @@ class Server:
 
 
 class Mbsync:
-    def __init__(
-        self, server, root, store="Inbox {root}/INBOX\nPath {root}/\nSubFolders Verbatim", channel=SAFE
-    ):
+    def __init__(self, server, root, store=VERBATIM, channel=SAFE, account=""):
+        """Later lines in `account` overrule the usual ones."""
         self.program, self.server, self.root = require("mbsync"), server, root
         self.config = Path.home() / ".mbsyncrc"
         root.mkdir(parents=True, exist_ok=True)
+        secret = "" if "PassCmd" in account else f"Pass {PASSWORD}\n"
+        account = (
+            f"Host 127.0.0.1\nPort {server.dovecot.tls_port}\nUser {server.user}\n{secret}SSLType IMAPS\n"
+            f"CertificateFile {server.dovecot.certificate}\nAuthMechs LOGIN\n{account}"
+        )
         self.config.write_text(
-            f"FSync no\n\nIMAPStore far\nHost 127.0.0.1\nPort {server.port}\nUser {server.user}\nPass test\n"
-            "SSLType None\nAuthMechs LOGIN\n\n"
+            f"FSync no\n\nIMAPStore far\n{account.strip()}\n\n"
             f"MaildirStore near\n{store.format(root=root)}\n\n"
             f"Channel main\nFar :far:\nNear :near:\n{channel}\n"
         )
@@ -184,8 +135,9 @@ class OfflineImap:
             "[general]\naccounts = a\nfsync = no\n"
             f"[Account a]\nlocalrepository = l\nremoterepository = r\n{account}\n"
             f"[Repository l]\ntype = Maildir\nlocalfolders = {root}\n{local}\n"
-            f"[Repository r]\ntype = IMAP\nremotehost = 127.0.0.1\nremoteport = {server.port}\n"
-            f"ssl = no\nstarttls = no\nremoteuser = {server.user}\nremotepass = test\n{remote}\n"
+            f"[Repository r]\ntype = IMAP\nremotehost = 127.0.0.1\nremoteport = {server.dovecot.tls_port}\n"
+            f"sslcacertfile = {server.dovecot.certificate}\n"
+            f"remoteuser = {server.user}\nremotepass = {PASSWORD}\n{remote}\n"
         )
 
     def sync(self, check=True):

@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from benchmarks.loopback import OWNER
 from mailsort.mailbox.opening import LayoutUnknownError, open_mailbox, remember_layout
 from mailsort.moving.apply import apply
 from mailsort.moving.plan import FILING
@@ -14,7 +15,7 @@ from mailsort.reading.extraction import MAX_OWN_WORDS
 from mailsort.reading.parse import read_message
 from tests.mail import compose, deliver, make_maildir
 from tests.moving.plans import configure, plan_for
-from tests.sync.programs import OWNER, Server, require
+from tests.sync.programs import Server, require
 
 
 def test_a_round_trip_keeps_flags_and_keywords_and_subscribes(server):

@@ -10,10 +10,12 @@ from tests.mail import counts
 from tests.moving.plans import plan_for
 from tests.sync.programs import Mbsync, OfflineImap
 
+pytestmark = pytest.mark.usefixtures("local_moves")
+
 
 def set_option(syncer, line):
     """Adds a line to the server's section of the configuration."""
-    anchor = "AuthMechs LOGIN" if isinstance(syncer, Mbsync) else "ssl = no"
+    anchor = "AuthMechs LOGIN" if isinstance(syncer, Mbsync) else "type = IMAP"
     syncer.config.write_text(syncer.config.read_text().replace(anchor, f"{anchor}\n{line}"))
 
 

@@ -1,6 +1,7 @@
 """Set-ups in which a plain `mv` takes mail off the server. Here nothing may leave it."""
 
 import fcntl
+import os
 import shutil
 import subprocess
 import sys
@@ -9,7 +10,6 @@ from contextlib import contextmanager
 import pytest
 
 from mailsort.mailbox.opening import open_mailbox
-from mailsort.maildir.syncers.locks import is_locked
 from mailsort.moving.apply import apply, finish_pending, preview
 from mailsort.moving.plan import FILING
 from mailsort.moving.undo import undo
@@ -18,6 +18,8 @@ from mailsort.reports.status import status
 from tests.mail import counts, mail_files, make_folder, run
 from tests.moving.plans import configure, plan_for, saved_plan
 from tests.sync.programs import SAFE, Mbsync, OfflineImap
+
+pytestmark = pytest.mark.usefixtures("local_moves")
 
 CATS = {"INBOX/Cats": "cats"}
 CHANNELS = {
@@ -93,7 +95,7 @@ def test_offlineimap_that_would_not_upload_holds_the_plan(server, root, remote):
     ("program", "old", "new"),
     [
         (Mbsync, "Patterns *", "Patterns * !Cats"),
-        (OfflineImap, "ssl = no", "ssl = no\nfolderfilter = lambda f: f not in ('Cats',)"),
+        (OfflineImap, "type = IMAP", "type = IMAP\nfolderfilter = lambda f: f not in ('Cats',)"),
     ],
 )
 def test_filing_stops_when_a_folder_that_once_synced_is_excluded(server, root, program, old, new):
@@ -260,14 +262,15 @@ def test_offlineimaps_own_hook_need_not_wait_for_it(server, root, tmp_path):
     assert counts(root) == {"INBOX": 3, "INBOX.Cats": 2}
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells who holds this kind of lock")
-def test_a_lock_of_portalockers_kind_holds_up_all_but_its_holders_hook(tmp_path):
-    lock = tmp_path / "a.lock"
-    probe = f"from mailsort.maildir.syncers.locks import *; print(is_locked(Path('{lock}')))"
-    with lock.open("w") as file:
+def test_a_lock_of_portalockers_kind_holds_up_all_but_its_holders_hook(server, root, home):
+    OfflineImap(server, root).sync()
+    code = "from mailsort.maildir.accounts import *; print(configured_syncers(())[0].is_running([]))"
+    probe = [sys.executable, "-c", code]
+    with (home / ".offlineimap/a.lock").open("w") as file:
         fcntl.flock(file, fcntl.LOCK_EX)
-        assert is_locked(lock)
-        assert subprocess.check_output([sys.executable, "-c", probe]) == b"False\n"
+        assert subprocess.check_output(probe) == b"True\n"
+        (home / ".offlineimap/pid").write_text(f"{os.getpid()}\n")
+        assert subprocess.check_output(probe) == b"False\n"
 
 
 def test_undo_cancels_a_waiting_plan_and_leaves_its_folders(server, root):

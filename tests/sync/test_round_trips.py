@@ -13,6 +13,8 @@ from tests.moving.plans import configure, plan_for, saved_plan
 from tests.sync.programs import SAFE, Mbsync, OfflineImap, Server, running_dovecot, wait_until
 from tests.sync.round_trip import FLAGS, round_trip
 
+pytestmark = pytest.mark.usefixtures("local_moves")
+
 BESIDE = "Inbox {root}/INBOX\nPath {root}/\n"
 ELSEWHERE = "Patterns *\nCreate Both\nExpunge Both"
 MBSYNC = {

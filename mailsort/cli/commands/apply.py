@@ -27,9 +27,8 @@ def apply(plan: Path | None, yes: bool, maildir: Path | None, as_json: bool) -> 
 
     mailbox = open_mailbox(maildir)
     if plan:
-        moving.carry_out(
-            mailbox, load_plan(plan, mailbox.tree), ask=interactive() and not yes, as_json=as_json
-        )
+        ask = interactive() and not yes
+        moving.carry_out(mailbox, load_plan(plan, mailbox.tree), ask=ask, as_json=as_json, replace=False)
         return
     outcomes = moving.see_through(mailbox, lambda progress: finish_pending(mailbox, progress))
     if as_json:

@@ -9,7 +9,7 @@ def rejects(source: str, name: str) -> bool:
         match ast.parse(source.strip(), mode="eval").body:
             case ast.Lambda(ast.arguments(args=[argument]), body):
                 return _verdict(body, argument.arg, _levelled(name)) is False
-    except (SyntaxError, ValueError, RecursionError):
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
         pass
     return False
 

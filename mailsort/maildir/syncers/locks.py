@@ -2,45 +2,57 @@
 
 import fcntl
 import os
-import re
 import struct
 import sys
-from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from mailsort.maildir.syncers.syncer import read_text
 
 # struct flock: its format, and the positions of l_type and l_pid.
 _FLOCK, _TYPE, _PID = ("qqihh", 3, 2) if sys.platform == "darwin" else ("hhqqi4x", 0, 4)
+UNKNOWN_PROCESS = -1
 
 
-def is_locked(path: str | Path) -> bool:
-    """Whether a process holds `path`, other than one that waits for us as its hook."""
+def lock_holder(path: str | Path) -> int | None:
+    """The process that holds `path`, UNKNOWN_PROCESS if the system does not say, or None if it is free."""
     try:
         descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
     except OSError:
-        return False
+        return None
     try:
         question = [fcntl.F_WRLCK if position == _TYPE else 0 for position in range(5)]
         answer = struct.unpack(_FLOCK, fcntl.fcntl(descriptor, fcntl.F_GETLK, struct.pack(_FLOCK, *question)))
         if answer[_TYPE] != fcntl.F_UNLCK:
-            return answer[_PID] not in _ancestors()
+            return int(answer[_PID]) if answer[_PID] > 0 else UNKNOWN_PROCESS
         # With portalocker, OfflineIMAP uses flock instead. That kind can only be tested by trying it.
         fcntl.flock(descriptor, fcntl.LOCK_SH | fcntl.LOCK_NB)
     except BlockingIOError:
-        holders = re.findall(
-            rf"FLOCK .* (\d+) \w+:\w+:{os.fstat(descriptor).st_ino} ", read_text(Path("/proc/locks"))
-        )
-        return set(map(int, holders)).isdisjoint(_ancestors())
+        return UNKNOWN_PROCESS
     finally:
         os.close(descriptor)
-    return False
+    return None
 
 
-def _ancestors() -> Iterator[int]:
-    """Without /proc, only the parent is known."""
-    process = os.getppid()
-    while process > 0:
-        yield process
-        fields = read_text(Path(f"/proc/{process}/stat")).rpartition(")")[2].split()
-        process = int(fields[1]) if fields else 0
+def is_locked(path: str | Path) -> bool:
+    return lock_holder(path) is not None
+
+
+def is_ancestor(process: int) -> bool:
+    """Whether `process` started this one, as a syncer does its hook."""
+    ancestor = os.getppid()
+    while ancestor > 1 and ancestor != process:
+        ancestor = _parent_of(ancestor)
+    return ancestor == process > 0
+
+
+def _parent_of(process: int) -> int:
+    """0 if it cannot be told."""
+    if fields := read_text(Path(f"/proc/{process}/stat")).rpartition(")")[2].split():
+        return int(fields[1])
+    import subprocess
+
+    # macOS and the BSDs have no /proc.
+    with suppress(OSError, ValueError, subprocess.SubprocessError):
+        return int(subprocess.run(["ps", "-o", "ppid=", "-p", str(process)], capture_output=True).stdout)
+    return 0

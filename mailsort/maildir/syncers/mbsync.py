@@ -2,20 +2,31 @@
 
 import os
 import re
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from functools import cache, cached_property
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from mailsort.maildir.files import is_folder
 from mailsort.maildir.layouts import Layout, walk_folders
-from mailsort.maildir.names import INBOX
+from mailsort.maildir.names import INBOX, from_imap
+from mailsort.maildir.syncers import mbsync_advice as advice
+from mailsort.maildir.syncers.access import Namespace
 from mailsort.maildir.syncers.locks import is_locked
 from mailsort.maildir.syncers.mbsync_config import Channel, read_mbsync_config
+from mailsort.maildir.syncers.mbsync_state import (
+    find_state_files,
+    paths_from,
+    read_pairs,
+    read_validities,
+    state_prefixes,
+)
 from mailsort.maildir.syncers.syncer import (
-    ONE_WAY_ADVICE,
+    Encoding,
     Obstacle,
+    Synced,
     Syncer,
     config_option,
     read_text,
@@ -26,21 +37,15 @@ _ALT_MAP = ".isyncuidmap.db"
 MARKS = (".mbsyncstate", ".uidvalidity", _ALT_MAP)
 # mbsync aborts at a path of 256 bytes, and a message's name needs the rest.
 _MAX_FOLDER_PATH = 170
-_NO_UPLOAD = "As it is configured, mbsync would not upload mail in"
-_PREFIX = Obstacle(
-    _NO_UPLOAD,
-    "mbsync 1.4 cannot list the folders of a `Path` that does not end in a slash. End it with one, or give "
-    "each folder a channel without `Patterns`, and sync.",
-    needs_user=True,
-)
 _USUAL_HEADER_BYTES = 1 << 14
 _HEADER_BYTES = 1 << 18
 _PLACEHOLDER = re.compile(rb"^subject:\s*\[placeholder\]", re.IGNORECASE | re.MULTILINE)
 _BLANK_LINE = re.compile(rb"\n\r?\n")
-_VALIDITY = re.compile(r"^(?:Far|Master)UidValidity (\d+)\n(?:Near|Slave)UidValidity (\d+)$", re.MULTILINE)
 
 
 class Mbsync(Syncer):
+    """The channels between one Maildir store and one other store."""
+
     name = "mbsync"
 
     def __init__(
@@ -49,20 +54,35 @@ class Mbsync(Syncer):
         super().__init__(layout)
         self.config_path, self.channels = config_path, channels
         self.keeps_arrival_dates = bool(channels) and all(channel.copies_dates for channel in channels)
-        self.subscribed_only = any(channel.subscribed_only for channel in channels)
-        self._limits_size = any(channel.max_upload for channel in channels)
+        self._max_upload = self._max_download = 0
+        if channels:
+            remote = channels[0].remote
+            self.access, self.has_server = remote.access, remote.layout is None
+            self.subscribed_only = remote.subscribed_only
+            self._max_upload, self._max_download = remote.max_size, channels[0].max_download
         self._matching: dict[Path, list[Channel]] = {}
-        self._found_states: dict[Path, list[Path]] = {}
+        self._found_states: dict[Path, dict[Path, bool]] = {}
+
+    @property
+    def folder_encoding(self) -> Encoding | None:
+        version = _installed_version()
+        return version and ("utf-8" if version >= (1, 5) else "imap")
 
     def covers(self, folder: Path) -> bool:
         return not self.channels or bool(self._channels_of(folder)) or has_marks(folder)
 
+    def is_set_to_sync(self, folder: Path) -> bool:
+        return bool(self._channels_of(folder))
+
+    def spreads_deletions(self, folder: Path) -> bool:
+        return any(channel.deletes for channel in self._channels_of(folder))
+
     def has_synced(self, folder: Path) -> bool:
         # A folder that was removed and made again has another number than its old state file.
         validity = read_text(folder / ".uidvalidity").partition("\n")[0]
-        for path in self.state_files(folder):
-            known = _VALIDITY.search(read_text(path, 512))
-            if known and (known[2] == validity or (folder / _ALT_MAP).exists()):
+        for path, swapped in self._states(folder).items():
+            local = read_validities(path, swapped=swapped)[1]
+            if local and (str(local) == validity or (folder / _ALT_MAP).exists()):
                 return True
         return False
 
@@ -71,68 +91,85 @@ class Mbsync(Syncer):
         return not (target / _ALT_MAP).exists() and super().has_passed_over(source, target)
 
     def state_files(self, folder: Path) -> list[Path]:
-        # Looking for them can mean listing the state of every folder.
-        known = self._found_states.get(folder)
-        if not (known and all(map(os.path.exists, known))):
-            known = self._found_states[folder] = self._state_files(folder, "")
-        return known
+        return list(self._states(folder))
+
+    def synced(self, folder: Path, server_name: str) -> Synced:
+        states = self._states(folder)
+        if not states:
+            return Synced(0, {})
+        path = max(states, key=os.path.getmtime)
+        # mbsync removes its journal only after it has replaced the state, so this order is safe.
+        complete = not os.path.exists(f"{path}.journal")
+        validity = read_validities(path, swapped=states[path])[0]
+        return Synced(validity, read_pairs(path, swapped=states[path]), complete)
+
+    def uid_mark(self, folder: Path) -> str:
+        return ""
+
+    def server_name(self, folder: Path, namespace: Namespace, listed: Collection[str]) -> str | None:
+        box = self._box(folder)
+        channel = (self._channels_of(folder) or self.channels)[0]
+        remote, name = channel.remote, channel.remote_name(box) if channel.matches(box) else box
+        name = INBOX if name == remote.mapped_inbox else name.replace("/", remote.flatten or "/")
+        prefix = namespace.prefix if remote.prefix is None else remote.prefix
+        if name.partition("/")[0] == INBOX:
+            prefix = ""
+        return from_imap(prefix + name.replace("/", remote.delimiter or namespace.delimiter))
+
+    def actual_folder(self, folder: Path, namespace: Namespace) -> Path:
+        # mbsync drops the server's prefix, so under the prefix `INBOX.` a child of INBOX is at the top.
+        first, *rest = self.layout.levels(folder)
+        prefix = self.channels[0].remote.prefix
+        if first == INBOX and rest and (namespace.prefix if prefix is None else prefix)[:-1] == INBOX:
+            return self.layout.path(tuple(rest))
+        return folder
+
+    def command(self, folders: Sequence[Path]) -> list[str]:
+        wanted = []
+        for channel in self.channels:
+            boxes = [self._box(folder) for folder in folders if channel in self._channels_of(folder)]
+            listed = ",".join(box.removeprefix(channel.local_box) for box in boxes)
+            if boxes and channel.patterns and listed.count(",") < len(boxes):
+                wanted.append(f"{channel.name}:{listed}")
+            elif boxes or not folders:
+                wanted.append(channel.name)
+        return [self.name, "-q", "-c", str(self.config_path), "--", *wanted]
 
     def misconfiguration(self, source: Path, target: Path) -> Obstacle | None:
-        box = self._box(target)
-        if len(os.fsencode(target)) > _MAX_FOLDER_PATH:
-            return Obstacle("The path is too long for mbsync", "Choose a shorter name.", (), True)
-        if not self.channels:
-            return None
-        own = self._channels_of(source) or self.channels
-        servers = {channel.far_store for channel in own}
-        channels = [channel for channel in self._channels_of(target) if channel.far_store in servers]
-        synced = self.has_synced(target)
-        if self.layout.prefix and target != self.layout.inbox and all(c.patterns for c in channels):
-            return _PREFIX
-        listed = synced or self._is_listed(target, channels)
+        channels, synced = self._channels_of(target), self.has_synced(target)
+        if (found := self._naming_obstacle(target)) or not self.channels:
+            return found
+        listed = bool(channels) and (synced or self._is_listed(target, channels))
         if listed and any(channel.uploads and (channel.creates or synced) for channel in channels):
             return None
-        channel = (channels or own)[0]
-        # One pattern for all the siblings, unless it could overrule an exclusion.
-        excludes = any(pattern.startswith("!") for pattern in channel.patterns)
-        if "/" in box.removeprefix(channel.near_box) and not excludes:
-            box = f"{box.rpartition('/')[0]}/*"
-        lines = []
-        if not (channels and listed):
-            if not channel.patterns or not box.startswith(channel.near_box):
-                return self._missing_channel(channel, box)
-            lines.append(f'Patterns "{box.removeprefix(channel.near_box)}"')
-        if not (channel.creates or synced):
-            lines.append("Create Both")
-        if not channel.uploads:
-            lines.append("Sync All")
-        advice = f"In {self.config_path}, end Channel {channel.name} with these lines"
-        if not (channel.creates and channel.uploads):
-            advice += ", in place of any that set the same option"
-        if not any(each.uploads or each.deletes for each in own):
-            advice = f"{ONE_WAY_ADVICE}\n{advice}"
-        return Obstacle(_NO_UPLOAD, f"{advice}:", tuple(lines), True)
+        own = self._channels_of(source) or self.channels
+        one_way = not any(each.uploads or each.deletes for each in own)
+        box, channel = self._box(target), (channels or own)[0]
+        return advice.to_upload(self.config_path, channel, box, listed=listed, synced=synced, one_way=one_way)
 
-    def bar_to_making(self, target: Path, name: str) -> Obstacle | None:
+    def download_obstacle(self, source: Path, target: Path) -> Obstacle | None:
+        if found := self._naming_obstacle(target):
+            return found
+        for folder in (source, target):
+            channels = self._channels_of(folder)
+            listed = bool(channels) and (self.has_synced(folder) or self._is_listed(folder, channels))
+            if not (listed and any(channel.follows for channel in channels)):
+                channel = (channels or self._channels_of(source) or self.channels)[0]
+                return advice.to_download(self.config_path, channel, self._box(folder), listed=listed)
+        return None
+
+    def _naming_obstacle(self, target: Path) -> Obstacle | None:
+        if len(os.fsencode(target)) > _MAX_FOLDER_PATH:
+            return Obstacle("The path is too long for mbsync", "Choose a shorter name.", (), True)
+        by_pattern = all(channel.patterns for channel in self._channels_of(target))
+        if self.channels and self.layout.prefix and target != self.layout.inbox and by_pattern:
+            return advice.PATH_IS_PREFIX
+        return None
+
+    def bar_to_making(self, target: Path, name: str, *, subscribed: bool = False) -> Obstacle | None:
         if self.layout.prefix and not is_folder(target):
-            return replace(_PREFIX, folders=(name,))
-        return super().bar_to_making(target, name)
-
-    def _missing_channel(self, like: Channel, box: str) -> Obstacle:
-        """Patterns would turn the one box of a channel into a prefix, so a second channel is needed."""
-        lines = [
-            f"Channel {like.name}-{re.sub('[^A-Za-z0-9]+', '-', box.replace('*', 'folders'))}",
-            f"Far :{like.far_store}:",
-            f"Near :{like.near_store}:",
-            f'Patterns "{box}"',
-            "Create Both",
-            "Sync All",
-            *(["Expunge Both"] if like.expunges else []),
-            *(["CopyArrivalDate yes"] if like.copies_dates else []),
-            *(["SyncState *"] if like.own_state == "*" else []),
-        ]
-        advice = f"Add this channel to {self.config_path}, after an empty line, and sync it with the others:"
-        return Obstacle(_NO_UPLOAD, advice, tuple(lines), True)
+            return replace(advice.PATH_IS_PREFIX, folders=(name,))
+        return super().bar_to_making(target, name, subscribed=subscribed)
 
     def _is_listed(self, folder: Path, channels: Sequence[Channel]) -> bool:
         """A wildcard does not reach into an Inbox that lies outside Path."""
@@ -141,7 +178,7 @@ class Mbsync(Syncer):
         if in_path or inbox not in folder.parents:
             return True
         return any(
-            (c.near_box + pattern).startswith(INBOX) for c in channels for pattern in c.patterns or [""]
+            (c.local_box + pattern).startswith(INBOX) for c in channels for pattern in c.patterns or [""]
         )
 
     def refusal(self, target: Path, path: str) -> str | None:
@@ -154,16 +191,19 @@ class Mbsync(Syncer):
             os.close(descriptor)
         if b"[placeholder]" in start and _PLACEHOLDER.search(_BLANK_LINE.split(start, 1)[0]):
             return "only mbsync's placeholder for a large message"
-        if self._limits_size:
-            size = os.lstat(path).st_size
-            if any(0 < channel.max_upload < size for channel in self._channels_of(target)):
-                return "larger than mbsync's MaxSize lets it upload"
+        if self._max_upload and os.lstat(path).st_size > self._max_upload:
+            return "larger than mbsync's MaxSize lets it upload"
+        return None
+
+    def download_refusal(self, path: str) -> str | None:
+        if self._max_download and os.lstat(path).st_size > self._max_download:
+            return "larger than mbsync's MaxSize lets it download again"
         return None
 
     def is_running(self, folders: Sequence[Path]) -> bool:
-        locks = [str(lock) for folder in folders for lock in self._state_files(folder, ".lock")]
-        for start in {start for channel in self.channels for start in self._state_prefixes(channel)}:
-            locks += _files_between(start, ".lock")
+        locks = [f"{path}.lock" for folder in folders for path in self._states(folder)]
+        for start in {start for channel in self.channels for start in state_prefixes(channel)}:
+            locks += [path for path in paths_from(start) if path.endswith(".lock")]
         return any(map(is_locked, (*locks, *self._locks_in_folders)))
 
     @cached_property
@@ -176,9 +216,14 @@ class Mbsync(Syncer):
             notes.append("mbsync's `Sync` setting pushes no deletions, so the old copies stay on the server.")
         elif not all(channel.expunges for channel in channels):
             notes.append("Without `Expunge Both`, the old copies stay on the server, marked as deleted.")
-        if any(channel.keeps_trash for channel in channels):
+        if any(channel.remote.keeps_trash for channel in channels):
             notes.append("mbsync's `Trash` setting will put a copy of each moved message in the trash.")
         return notes
+
+    def download_notes(self, source: Path) -> list[str]:
+        if all(channel.expunges_locally for channel in self._channels_of(source)):
+            return []
+        return ["Without `Expunge Both`, mbsync leaves the old files in the Maildir, marked as deleted."]
 
     def _box(self, folder: Path) -> str:
         return "/".join(self.layout.levels(folder))
@@ -192,41 +237,34 @@ class Mbsync(Syncer):
                 channel
                 for channel in self.channels
                 if any(map(channel.matches, boxes))
-                or (not channel.patterns and self.layout.path((channel.near_box or INBOX,)) == folder)
+                or (not channel.patterns and self.layout.path((channel.local_box or INBOX,)) == folder)
             ]
         return self._matching[folder]
 
-    def _state_prefixes(self, channel: Channel | None) -> list[str]:
-        chosen = channel and (channel.own_state or channel.shared_state)
-        if chosen:
-            return [] if chosen == "*" else [chosen]
-        return [f"{Path.home()}/.mbsync/", f"{xdg_directory('XDG_STATE_HOME', '.local/state')}/isync/"]
-
-    def _state_files(self, folder: Path, suffix: str) -> list[Path]:
-        found = [folder / f".mbsyncstate{suffix}"]
-        channels: Sequence[Channel | None] = self._channels_of(folder) if self.channels else [None]
-        for channel in channels:
-            box = (channel.near_box if channel and not channel.patterns else "") or self._box(folder)
-            box = box.replace("/", self.layout.separator if self.layout.style == "dotted" else "!") + suffix
-            stores = (
-                (re.escape(channel.far_store), re.escape(channel.near_store)) if channel else (".+", ".+")
-            )
-            for start in self._state_prefixes(channel):
-                if channel and channel.own_state:
-                    found.append(Path(start + box))
-                    continue
-                middle = re.compile(rf"(\W){stores[0]}\1.*_\1{stores[1]}\1")
-                paths = _files_between(start, box)
-                found += [Path(path) for path in paths if middle.fullmatch(path[len(start) : -len(box)])]
-        # Without a configuration, a state file of that name may be another account's.
-        return [path for path in found if path.exists() and (self.channels or is_folder(folder))]
+    def _states(self, folder: Path) -> dict[Path, bool]:
+        """The state files of `folder`, each with whether the Maildir is its far side."""
+        known = self._found_states.get(folder)
+        # Looking for them can mean listing the state of every folder.
+        if not (known and all(map(os.path.exists, known))):
+            # Without a configuration, a state file of that name may be another account's.
+            channels = self._channels_of(folder) if self.channels or not is_folder(folder) else (None,)
+            known = self._found_states[folder] = {
+                path: bool(channel and channel.swapped)
+                for channel in channels
+                for path in find_state_files(channel, self.layout, folder)
+            }
+        return known
 
 
-def _files_between(start: str, end: str) -> list[str]:
-    """The paths that begin with `start`, and whose last part ends with `end`."""
-    directory, prefix = os.path.split(start)
-    names = os.listdir(directory) if os.path.isdir(directory) else []
-    return [start + name[len(prefix) :] for name in names if name.endswith(end) and name.startswith(prefix)]
+@cache
+def _installed_version() -> tuple[int, int] | None:
+    import subprocess
+
+    with suppress(OSError, subprocess.SubprocessError):
+        printed = subprocess.run(["mbsync", "--version"], capture_output=True, timeout=5).stdout
+        if found := re.search(rb"(\d+)\.(\d+)", printed):
+            return int(found[1]), int(found[2])
+    return None
 
 
 def has_marks(folder: Path) -> bool:
@@ -234,11 +272,12 @@ def has_marks(folder: Path) -> bool:
 
 
 def configured_mbsync(sync_command: Sequence[str]) -> list[Syncer]:
-    """One syncer for each local store in the user's configuration."""
+    """One syncer for each pair of stores in the user's configuration."""
     paths = config_option(sync_command, "mbsync")
     paths += [xdg_directory("XDG_CONFIG_HOME", ".config") / "isyncrc", Path.home() / ".mbsyncrc"]
-    return [
-        Mbsync(layout, path, channels)
-        for path in paths
-        for layout, channels in read_mbsync_config(path).items()
-    ]
+    groups: dict[tuple[Layout, Path, str], list[Channel]] = {}
+    for path in dict.fromkeys(paths):
+        for layout, channels in read_mbsync_config(path).items():
+            for channel in channels:
+                groups.setdefault((layout, path, channel.remote.name), []).append(channel)
+    return [Mbsync(layout, path, channels) for (layout, path, _), channels in groups.items()]
