@@ -15,7 +15,7 @@ from mailsort.text import counted
 @maildir_option
 @click.option("--json", "as_json", is_flag=True, help="Write questions and read answers as lines of JSON.")
 def teach(folder: str, forget: bool, maildir: Path | None, as_json: bool) -> None:
-    """Say where a few messages belong, and the mail like them follows.
+    """Say where a few messages belong; their like follows.
 
     FOLDER defaults to INBOX. Nothing is moved. Every later proposal for FOLDER starts from the answers.
     """
