@@ -1,7 +1,6 @@
 """Set-ups in which a plain `mv` takes mail off the server. Here nothing may leave it."""
 
 import fcntl
-import os
 import shutil
 import subprocess
 import sys
@@ -269,8 +268,8 @@ def test_a_lock_of_portalockers_kind_holds_up_all_but_its_holders_hook(server, r
     with (home / ".offlineimap/a.lock").open("w") as file:
         fcntl.flock(file, fcntl.LOCK_EX)
         assert subprocess.check_output(probe) == b"True\n"
-        (home / ".offlineimap/pid").write_text(f"{os.getpid()}\n")
-        assert subprocess.check_output(probe) == b"False\n"
+        (home / "offlineimap").write_text('"$@"; exit')
+        assert subprocess.check_output(["sh", home / "offlineimap", *probe]) == b"False\n"
 
 
 def test_undo_cancels_a_waiting_plan_and_leaves_its_folders(server, root):

@@ -4,6 +4,7 @@ import fcntl
 import os
 import struct
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -38,21 +39,24 @@ def is_locked(path: str | Path) -> bool:
     return lock_holder(path) is not None
 
 
-def is_ancestor(process: int) -> bool:
-    """Whether `process` started this one, as a syncer does its hook."""
-    ancestor = os.getppid()
-    while ancestor > 1 and ancestor != process:
-        ancestor = _parent_of(ancestor)
-    return ancestor == process > 0
+def ancestors() -> Iterator[tuple[int, list[str]]]:
+    """The processes that led to this one, as a syncer does to its hook, each with its command line."""
+    process = os.getppid()
+    while process > 0:
+        parent, words = _describe(process)
+        yield process, words
+        process = parent
 
 
-def _parent_of(process: int) -> int:
-    """0 if it cannot be told."""
+def _describe(process: int) -> tuple[int, list[str]]:
+    """Its parent and its command line, or 0 and nothing."""
     if fields := read_text(Path(f"/proc/{process}/stat")).rpartition(")")[2].split():
-        return int(fields[1])
+        return int(fields[1]), read_text(Path(f"/proc/{process}/cmdline")).split("\0")
     import subprocess
 
     # macOS and the BSDs have no /proc.
-    with suppress(OSError, ValueError, subprocess.SubprocessError):
-        return int(subprocess.run(["ps", "-o", "ppid=", "-p", str(process)], capture_output=True).stdout)
-    return 0
+    with suppress(OSError, ValueError):
+        command = ["ps", "-ww", "-o", "ppid=", "-o", "args=", "-p", str(process)]
+        parent, *words = os.fsdecode(subprocess.run(command, capture_output=True).stdout).split()
+        return int(parent), words
+    return 0, []

@@ -14,7 +14,7 @@ from mailsort.maildir.layouts import Layout
 from mailsort.maildir.names import INBOX, from_imap
 from mailsort.maildir.syncers.access import Namespace
 from mailsort.maildir.syncers.folder_filter import rejects
-from mailsort.maildir.syncers.locks import UNKNOWN_PROCESS, is_ancestor, is_locked, lock_holder
+from mailsort.maildir.syncers.locks import UNKNOWN_PROCESS, ancestors, is_locked, lock_holder
 from mailsort.maildir.syncers.offlineimap_config import (
     METADATA,
     Settings,
@@ -36,6 +36,7 @@ from mailsort.maildir.syncers.syncer import (
     xdg_directory,
 )
 
+_PROGRAMS = ("offlineimap", "offlineimap3", "offlineimap.py")
 _DAY = 86400
 _NAMES_SAMPLED = 200
 _NO_UPLOAD = "As it is configured, offlineimap would not upload mail in"
@@ -138,12 +139,12 @@ class OfflineImap(Syncer):
 
     def _is_waiting_for_us(self, lock: Path) -> bool:
         holder = lock_holder(lock)
-        if holder == UNKNOWN_PROCESS:
-            noted = read_text(lock.with_name("pid"), 20).strip()
-            holder = int(noted) if noted.isdecimal() else None
         # One process can sync several accounts at once, and the hook may be another account's.
-        alone = not any(is_locked(other) for other in lock.parent.glob("*.lock") if other != lock)
-        return holder is not None and alone and is_ancestor(holder)
+        if holder is None or any(is_locked(other) for other in lock.parent.glob("*.lock") if other != lock):
+            return False
+        if holder != UNKNOWN_PROCESS:
+            return any(process == holder for process, _ in ancestors())
+        return any(os.path.basename(word) in _PROGRAMS for _, words in ancestors() for word in words[:3])
 
     def misconfiguration(self, source: Path, target: Path) -> Obstacle | None:
         advice, lines = f"{self._where('remote')} set:", []
@@ -245,7 +246,7 @@ def _earliest(limit: str) -> float:
 
 def configured_offlineimap(sync_command: Sequence[str]) -> list[Syncer]:
     """One syncer for each account with a local Maildir in the user's configuration."""
-    paths = config_option(sync_command, "offlineimap", "offlineimap3")
+    paths = config_option(sync_command, *_PROGRAMS)
     paths += [
         xdg_directory("XDG_CONFIG_HOME", ".config") / "offlineimap/config",
         Path.home() / ".offlineimaprc",
