@@ -1,7 +1,8 @@
 """Times every interface as a whole process, beside its baseline, with the peak memory of all its processes.
 
-    python benchmarks/speed.py CORPORA [--bertopic PYTHON] [--only SECTION]...
+    python benchmarks/speed.py CORPORA [--bertopic PYTHON] [--all | --only SECTION...]
 
+Without --all it runs the sections first, again, folders, learn and importing.
 CORPORA is a directory of NAME.tar.xz. The usual baseline is baselines/plain_script.py.
 PYTHON has the `benchmark` extra. Linux only. It needs 10 GB of temporary space.
 """
@@ -9,33 +10,40 @@ PYTHON has the `benchmark` extra. Linux only. It needs 10 GB of temporary space.
 import argparse
 import contextlib
 import os
+import random
+import re
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterable, Iterator
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 import mailboxes
-from corpora import print_header, print_row
+from corpora import print_header, print_row, raw_messages
 from scratch import Scratch
+
+from mailsort.reading.source import split_source
 
 HERE = Path(__file__).parent
 ACCEPT = ("reorganize", "INBOX", "--yes")
 PROPOSE = ("reorganize", "INBOX", "--dry-run")
 MAILSORT = (sys.executable, "-m", "mailsort")
-SECTIONS = ("first", "again", "shapes", "growth", "moving", "watching", "ui")
+MAIN_SECTIONS = ("first", "again", "folders", "learn", "importing")
+SECTIONS = (*MAIN_SECTIONS, "small", "shapes", "growth", "moving", "watching", "ui")
 
 
 class Cost(NamedTuple):
     seconds: float
+    processor_seconds: float
     megabytes: int
 
     def __str__(self) -> str:
-        return f"{self.seconds:.2f} s, {self.megabytes:,} MB"
+        return f"{self.seconds:.2f} s ({self.processor_seconds:.1f} s of CPU), {self.megabytes:,} MB"
 
 
 def resident_bytes(pid: str) -> int:
@@ -47,9 +55,15 @@ def resident_bytes(pid: str) -> int:
     return 0
 
 
+def processor_seconds() -> float:
+    """Of all the processes that have been run."""
+    times = os.times()
+    return times.children_user + times.children_system
+
+
 def cost_of(scratch: Scratch, *command: str) -> Cost:
     os.sync()
-    started, peak = time.perf_counter(), 0
+    started, used, peak = time.perf_counter(), processor_seconds(), 0
     with subprocess.Popen(command, env=scratch.environment, stdout=subprocess.DEVNULL) as process:
         while process.returncode is None:
             peak = max(peak, resident_bytes(str(process.pid)))
@@ -57,7 +71,7 @@ def cost_of(scratch: Scratch, *command: str) -> Cost:
                 process.wait(0.05)
     if process.returncode:
         sys.exit(f"{' '.join(command)} failed.")
-    return Cost(time.perf_counter() - started, peak // 10**6)
+    return Cost(time.perf_counter() - started, processor_seconds() - used, peak // 10**6)
 
 
 @contextlib.contextmanager
@@ -75,6 +89,30 @@ def first_run(mail: Iterable[bytes], program: Iterable[str] = MAILSORT) -> Cost:
         return cost_of(scratch, *program, *ACCEPT)
 
 
+def filed_mail(corpora: Path, *names: str) -> list[tuple[str, bytes]]:
+    """Shuffled, each with a folder: its label, or for unlabelled mail one of 20 by sender."""
+    mail = [(folder_of(label, raw), raw) for name in names for label, raw in raw_messages(corpora, name)]
+    random.Random(0).shuffle(mail)
+    return mail
+
+
+def folder_of(label: str, raw: bytes) -> str:
+    if label == "_unlabelled":
+        return f"Group {zlib.crc32(split_source(raw).headers.get(b'from', b'')) % 20}"
+    return re.sub(r"\W+", "-", label)
+
+
+def write_mbox(path: Path, mail: Sequence[bytes], size: int) -> int:
+    """An mbox of `size` bytes, most of them attachments as in a real one. Returns the number of messages."""
+    some = mail[: size // 20_000]
+    with path.open("wb") as file:
+        for raw in mailboxes.with_attachments(some, (size - sum(map(len, some))) / 1e9):
+            file.write(
+                b"From MAILER-DAEMON Sat Jan  1 00:00:00 2000\n%s\n\n" % raw.replace(b"\nFrom ", b"\n>From ")
+            )
+    return len(some)
+
+
 def compare(work: str, ours: Cost, baseline: str, theirs: Cost) -> None:
     print_row([work, ours, baseline, theirs, f"{theirs.seconds / ours.seconds:.2f}x"])
 
@@ -85,8 +123,16 @@ class Benchmark:
         self.plain = (sys.executable, str(HERE / "baselines/plain_script.py"))
 
     @cached_property
+    def filed(self) -> list[tuple[str, bytes]]:
+        return filed_mail(self.corpora, *mailboxes.LARGE_SET)
+
+    @cached_property
     def large(self) -> list[bytes]:
-        return mailboxes.shuffled(self.corpora, *mailboxes.LARGE_SET)
+        return [raw for _, raw in self.filed]
+
+    @cached_property
+    def first_large(self) -> Cost:
+        return first_run(self.large)
 
     @cached_property
     def news(self) -> list[bytes]:
@@ -98,26 +144,53 @@ class Benchmark:
         return ours
 
     def first(self) -> None:
-        for count in (500, 3000, len(self.large)):
-            self.against_plain(f"{count:,} messages", self.large[:count])
-        ours = self.against_plain("newsgroups", self.news)
+        news = self.against_plain("First run, newsgroups", self.news)
         if self.bertopic:
             script = str(HERE / "baselines/bertopic_script.py")
-            compare("newsgroups", ours, "BERTopic", first_run(self.news, (self.bertopic, script)))
+            compare("First run, newsgroups", news, "BERTopic", first_run(self.news, (self.bertopic, script)))
+        compare("First run, 100,000", self.first_large, "plain script", first_run(self.large, self.plain))
 
     def again(self) -> None:
         new = len(self.large) // 100
-        for answer, arguments in (("accepted", ACCEPT), ("only printed", PROPOSE)):
-            with inbox_of(self.large[new:]) as scratch:
-                before = cost_of(scratch, *MAILSORT, *arguments)
-                for raw in self.large[:new]:
-                    scratch.deliver(raw)
-                compare(
-                    "Again, 1% new mail",
-                    cost_of(scratch, *MAILSORT, *PROPOSE),
-                    f"first run, {answer}",
-                    before,
-                )
+        with inbox_of(self.large[new:]) as scratch:
+            first = cost_of(scratch, *MAILSORT, *PROPOSE)
+            compare(
+                "Proposing again, 100,000", cost_of(scratch, *MAILSORT, *PROPOSE), "the first time", first
+            )
+            for raw in self.large[:new]:
+                scratch.deliver(raw)
+            compare(
+                "The same with 1% new mail", cost_of(scratch, *MAILSORT, *PROPOSE), "the first time", first
+            )
+
+    def folders(self) -> None:
+        with inbox_of(self.news[:5000]) as scratch:
+            for number, raw in enumerate(self.news[5000:]):
+                scratch.store(f"Folder {number % 500}", raw)
+            ours = cost_of(scratch, *MAILSORT, *ACCEPT)
+        compare("5,000 messages, 13,828 more in 500 folders", ours, "all in INBOX", first_run(self.news))
+
+    def learn(self) -> None:
+        with inbox_of([]) as scratch:
+            for folder, raw in self.filed:
+                scratch.store(folder, raw)
+            ours = cost_of(scratch, *MAILSORT, "learn", "--yes")
+        compare("learn, 100,000", ours, "first reorganize", self.first_large)
+
+    def importing(self) -> None:
+        with tempfile.TemporaryDirectory() as directory:
+            source = Path(directory, "mail.mbox")
+            count = write_mbox(source, self.large, 10**9)
+            costs = []
+            for program in (MAILSORT, (sys.executable, str(HERE / "baselines/mailbox_loop.py"))):
+                with inbox_of([]) as scratch:
+                    costs.append(cost_of(scratch, *program, "import", str(source), "--yes"))
+        compare(f"import, 1 GB in {count:,} messages", costs[0], "loop over `mailbox`", costs[1])
+
+    def small(self) -> None:
+        for count in (500, 3000):
+            self.against_plain(f"First run, {count:,} messages", self.large[:count])
+        self.against_plain("First run, modern", mailboxes.shuffled(self.corpora, "modern"))
 
     def shapes(self) -> None:
         some = self.news[:5000]
@@ -128,11 +201,6 @@ class Benchmark:
         self.against_plain(
             "500 messages with 2,000 recipients", list(mailboxes.with_recipients(some[:500], 2000))
         )
-        with inbox_of(some) as scratch:
-            for number, raw in enumerate(self.news[5000:]):
-                scratch.store(f"Folder {number % 500}", raw)
-            ours = cost_of(scratch, *MAILSORT, *ACCEPT)
-        compare("5,000 messages, 13,828 more in 500 folders", ours, "all in INBOX", first_run(self.news))
 
     def growth(self) -> None:
         sizes = (10_000, 100_000, 1_000_000)
@@ -163,10 +231,11 @@ def main() -> None:
     parser.add_argument("corpora", type=Path)
     parser.add_argument("--bertopic", metavar="PYTHON")
     parser.add_argument("--only", action="append", choices=SECTIONS)
+    parser.add_argument("--all", action="store_true")
     options = parser.parse_args()
     benchmark = Benchmark(options)
     print_header("Work", "mailsort", "Baseline", "Its cost", "Speed")
-    for section in options.only or SECTIONS:
+    for section in options.only or (SECTIONS if options.all else MAIN_SECTIONS):
         getattr(benchmark, section)()
 
 

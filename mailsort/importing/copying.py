@@ -5,7 +5,6 @@ import time
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -58,22 +57,18 @@ def import_mail(
     with locked(tree.root, progress):  # Mail that is being moved could be overlooked.
         present = _Present(tree, progress)
     total, done = sum(source.size for source in sources), 0
-
-    def report(source: MailSource, searched: int, copied: int = 0) -> None:
-        progress("Importing", done + (searched + copied) // 2, total)
-
     with Delivery() as delivery:
         copier = _Copier(tree, into, present, delivery)
         # A view comes last, to add only the mail that is in no folder.
         for source in sorted(sources, key=_is_view):
             is_view, levels = _is_view(source), folder_levels(source)
-            for number, original in enumerate(originals_in(source, partial(report, source)), 1):
+            for number, original in enumerate(originals_in(source), 1):
                 try:
                     copier.copy(source, original, levels, is_view=is_view)
                 except UnreadableMessageError as error:
                     place = f"{source.path}, message {number}" if source.is_mbox else source.path
                     copier.imported.unreadable.append(f"{place}: {error}")
-                report(source, source.size, original.end)
+                progress("Importing", done + original.end, total)
             done += source.size
     return copier.imported
 

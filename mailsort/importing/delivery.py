@@ -1,19 +1,19 @@
 """Puts messages into Maildir folders so that a crash leaves each one whole or absent."""
 
+import ctypes
 import os
 import secrets
-from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from mailsort.maildir.disk import adopt, flush_path
+from mailsort.maildir.disk import adopt, flush
 
-BATCH_MESSAGES = 1000
-BATCH_BYTES = 64 * 1024 * 1024
+BATCH_MESSAGES = 5000
+BATCH_BYTES = 128 * 1024 * 1024
 
 _SIGNATURE = ".imported"
-_FLUSHING_THREADS = 16
-"""A file system commits the flushes that wait at one time together."""
+_syncfs = getattr(ctypes.CDLL(None, use_errno=True), "syncfs", None)
 
 
 class Delivery:
@@ -53,20 +53,31 @@ class Delivery:
     def _show(self) -> None:
         waiting, self._waiting, self._bytes = self._waiting, [], 0
         drafts = [f"{folder}/tmp/{name}" for folder, name, _ in waiting]
-        with ThreadPoolExecutor(_FLUSHING_THREADS) as pool:
-            list(
-                pool.map(
-                    _flush_files, [drafts[start::_FLUSHING_THREADS] for start in range(_FLUSHING_THREADS)]
-                )
-            )
+        folders = {folder for folder, _, _ in waiting}
+        _flush(drafts, folders)
         for draft, (folder, name, flags) in zip(drafts, waiting, strict=True):
             os.rename(draft, f"{folder}/cur/{name}:2,{flags}")
-        for folder in {folder for folder, _, _ in waiting}:
-            flush_path(folder / "cur")
+        _flush([f"{folder}/cur" for folder in folders], folders)
 
 
-def _flush_files(paths: list[str]) -> None:
-    # On macOS this reaches only the drive's cache, which the flush of the directory then empties.
-    for path in paths:
-        with open(path, "rb", buffering=0) as file:
-            os.fsync(file.fileno())
+def _flush(paths: list[str], folders: set[Path]) -> None:
+    """Linux flushes a whole file system many times faster than a thousand files on it."""
+    if _syncfs is None:
+        for path in paths:
+            with _opened(path) as descriptor:
+                os.fsync(descriptor)
+    for folder in {folder.stat().st_dev: folder for folder in folders}.values():
+        with _opened(folder) as descriptor:
+            if _syncfs is None:
+                flush(descriptor)  # On macOS, only this empties the drive's cache.
+            elif _syncfs(descriptor):
+                raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()), str(folder))
+
+
+@contextmanager
+def _opened(path: str | Path) -> Iterator[int]:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        yield descriptor
+    finally:
+        os.close(descriptor)

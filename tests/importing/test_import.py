@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from mailsort.errors import MailsortError
-from mailsort.importing import splitting
+from mailsort.importing import delivery, splitting
 from mailsort.importing.plan import plan_import, run_import
 from tests.mail import LONG_AGO, compose, counts, deliver, mail_files, make_maildir, run, snapshot
 
@@ -201,7 +201,7 @@ def test_an_interrupted_import_is_finished_by_the_next(load, root):
     mail = [compose() for _ in range(10)]
 
     def interrupt(stage, done, total):
-        if done > 0.7 * total:
+        if done > 0.5 * total:
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
@@ -210,6 +210,14 @@ def test_an_interrupted_import_is_finished_by_the_next(load, root):
     write(root / "INBOX/tmp/1.R0.imported", b"Subject: cut off by a kill")
     load(mbox_of(*mail))
     assert (set(snapshot(root)), os.listdir(root / "INBOX/tmp")) == (set(mail), [])
+
+
+def test_mail_is_flushed_file_by_file_where_a_file_system_cannot_be(load, root, monkeypatch):
+    monkeypatch.setattr(delivery, "_syncfs", None)
+    flushed = []
+    monkeypatch.setattr(os, "fsync", lambda descriptor: flushed.append(os.fstat(descriptor).st_ino))
+    load(mbox_of(compose(), compose()))
+    assert [path.stat().st_ino in flushed for path in mail_files(root)] == [True, True]
 
 
 def test_a_large_message_is_never_in_memory_whole(load, root):
