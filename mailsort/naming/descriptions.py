@@ -22,6 +22,7 @@ from mailsort.reading.words import words_of
 SAMPLE = 300
 """The messages, or threads, of a folder whose senders and subjects are looked at."""
 OWNER_SAMPLE = 3000
+WORK = "Work"
 TERMS = 10
 SENDERS = 5
 SUBJECTS = 3
@@ -31,10 +32,6 @@ TOPIC_RATE = 0.25
 """One that does so this often is a topic, even if an address starts with it."""
 COMMON_NAME = 3
 """Unless it goes with this many surnames."""
-PROJECT = 0.3
-"""A phrase in this share of people's subjects is what they work on, and a better name than theirs."""
-EVERY_CHILD = 0.25
-"""The share of each subfolder's mail that must have a word, for that to name their parent."""
 
 
 @dataclass(frozen=True)
@@ -94,20 +91,27 @@ class Describer:
             return self.names(children[0]) if children else offer_names([])
         rows = np.sort(np.concatenate(children))
         profile, sample = self._terms.profile(rows), [self._messages[row] for row in rows[:SAMPLE].tolist()]
-        parts = [self._terms.profile(own[:SAMPLE]) for own in children]
-        shared = [
+        shared = (
             phrase.text
             for phrase in self._phrases.find(self._subjects(rows), profile.bits, set())
-            if not phrase.vague
-            and all(part.weights @ part.holding([phrase.term]) >= EVERY_CHILD for part in parts)
+            if not phrase.vague and self._covers_all(phrase.term, profile, children)
+        )
+        work = WORK if self._origins.is_work(sample) else ""
+        wordings = [
+            *(origin.name for origin in self._origins.of(sample, len(rows))),
+            next(shared, ""),
+            self._origins.circle(sample),
+            topics.theme_of(profile, self._terms.of_word).text,
+            work if len(rows) >= topics.TUNING.most_work * len(self._messages) else "",
+            topics.after_children([self.names(own)[0] for own in children[:2]], list(map(len, children))),
+            work,
         ]
-        theme, circle = topics.theme_of(profile, self._terms.of_word)[0], self._origins.circle(sample)
-        own = dict.fromkeys(self.names(rows)[0].partition(" & ")[0] for rows in children[:3])
-        listed = [topics.joined(list(own)[:count]) for count in (3, 2) if len(own) >= count]
-        origins = [origin.name for origin in self._origins.of(sample, len(rows))]
-        private = circle if circle != "Work" else ""
-        return offer_names(
-            filter(None, [*origins, *shared[:1], private, theme, *listed, circle, *shared, *own])
+        return offer_names(filter(None, wordings))
+
+    def _covers_all(self, term: int, parent: Profile, children: Sequence[Labels]) -> bool:
+        return parent.coverage(term) >= topics.TUNING.enough and all(
+            self._terms.profile(rows[:SAMPLE]).coverage(term) >= topics.TUNING.every_child
+            for rows in children
         )
 
     def _wording(self, rows: Labels, parent: str) -> tuple[list[str], list[Term]]:
@@ -116,8 +120,8 @@ class Describer:
             profile = self._terms.profile(rows)
             terms = self._top(profile, self._subjects(rows))
             # A parent such as "Japan & Mexico" is named after its children.
-            avoided = set() if " & " in parent else set(words_of(parent))
-            wordings = self._wordings(rows, profile, terms, avoided)
+            avoided = set() if topics.AND in parent else self._phrases.keys(words_of(parent))
+            wordings = self._wordings(rows, profile, terms, avoided, nested=bool(parent))
             fresh = (text for text in wordings if text and text.casefold() != parent.casefold())
             self._worded[key] = offer_names(fresh), terms
         return self._worded[key]
@@ -129,42 +133,42 @@ class Describer:
         return whole_words((topical if len(topical) >= TERMS / 2 else terms)[: 6 * TERMS], subjects)[:TERMS]
 
     def _wordings(
-        self, rows: Labels, profile: Profile, terms: list[Term], avoided: set[str]
+        self, rows: Labels, profile: Profile, terms: list[Term], avoided: set[int | str], *, nested: bool
     ) -> Iterator[str]:
         """All that the folder could be called, best first."""
         sample = [self._messages[row] for row in rows[:SAMPLE].tolist()]
         origins = self._origins.of(sample, len(rows))
-        phrases = list(self._phrases.find(self._subjects(rows), profile.bits, avoided))
-        name, coverage = topics.covering_name(phrases, profile)
         yield from [origin.name for origin in origins if origin.voice][:2]
-        if name and phrases[0].share >= PROJECT and coverage >= topics.TUNING.enough:
-            yield name
+        phrases = list(self._phrases.find(self._subjects(rows), profile.bits, avoided))
+        phrase = topics.covering(phrases, profile)
+        if phrase.coverage >= topics.TUNING.enough and phrases[0].share >= topics.TUNING.project:
+            yield phrase.text
         yield from (origin.name for origin in origins)
-        theme, breadth = topics.theme_of(profile, self._terms.of_word)
-        circle = self._origins.circle(sample)
-        if circle != "Work" and coverage < (topics.TUNING.enough if " & " in name else topics.TUNING.least):
-            yield circle
-        if " & " in name and breadth >= topics.TUNING.enough:
-            yield theme
-        if coverage >= max(topics.TUNING.least, breadth * (" & " in name or coverage < topics.TUNING.enough)):
-            yield from (name, theme)
-        else:
-            yield from (theme or self._common_word(profile, terms, avoided) or circle or FALLBACK, name)
-        said = " ".join(phrase.text for phrase in phrases).lower()
+        said = {word for phrase in phrases for word in words_of(phrase.text)}
+        words = [
+            word
+            for word, _ in terms
+            if word not in VAGUE
+            and not is_set_phrase(word)
+            and avoided.isdisjoint(self._phrases.keys([word]))
+        ]
+        theme = topics.theme_of(profile, self._terms.of_word)
+        yield (
+            topics.best_of(phrase, theme, self._origins.circle(sample))
+            or self._common_word(profile, words)
+            or (WORK if self._origins.is_work(sample) and not nested else FALLBACK)
+        )
+        yield from (phrase.text, theme.text)
         yield from (phrase.text for phrase in phrases if not phrase.vague)
-        words = (term.word for term in terms if self._may_name(term.word, avoided))
         yield from (in_title([word]) for word in words if word not in said)
 
-    def _common_word(self, profile: Profile, terms: list[Term], avoided: set[str]) -> str:
-        """A word that most of the bodies have, for mail whose subjects say too little."""
-        for word in (term.word for term in terms if self._may_name(term.word, avoided)):
+    def _common_word(self, profile: Profile, words: list[str]) -> str:
+        """One that most of the bodies have, for mail whose subjects say too little."""
+        for word in words:
             term = self._terms.of_word.get(words_of(word)[0], UNASSIGNED)
-            if term != UNASSIGNED and profile.weights @ profile.holding([term]) >= topics.TUNING.enough:
+            if term != UNASSIGNED and profile.coverage(term) >= topics.TUNING.enough:
                 return in_title([word])
         return ""
-
-    def _may_name(self, word: str, avoided: set[str]) -> bool:
-        return word not in avoided and word not in VAGUE and not is_set_phrase(word)
 
     def _is_content(self, word: str) -> bool:
         return (

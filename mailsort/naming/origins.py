@@ -59,9 +59,10 @@ class Origins:
         if kind not in (Kind.PERSON, Kind.LIST) and share >= MOST:
             return PARENTS[Kind(kind)]
         letters = [organisation_of(message.sender) for message in sample if message.kind == Kind.PERSON]
-        if sum(organisation in MAIL_PROVIDERS for organisation in letters) >= PRIVATE * len(sample):
-            return "Personal"
-        return "Work" if sum(each in self.workplace for each in letters) >= MOST * len(sample) else ""
+        return "Personal" if sum(each in MAIL_PROVIDERS for each in letters) >= PRIVATE * len(sample) else ""
+
+    def is_work(self, sample: Sequence[Message]) -> bool:
+        return sum(organisation_of(each.sender) in self.workplace for each in sample) >= MOST * len(sample)
 
     def _of_list(self, sample: Sequence[Message], size: int) -> list[str]:
         list_id, share = _commonest([message.list_id for message in sample])

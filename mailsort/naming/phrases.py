@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -24,6 +24,8 @@ class PhraseTuning:
     most_characters: int = 8
     """In a script without spaces."""
     candidates: int = 12
+    least_subjects: int = 2
+    """A word from fewer threads is a stray one, unless they are a third of all."""
     subject_power: float = 0.5
     """A word's merit is its mutual information, times the number of subjects that have it to this power."""
     vague: float = 0.3
@@ -83,17 +85,19 @@ class PhraseFinder:
         self._term_of, self._people, self._banned = term_of, people, banned
         self._surnames = set().union(*people.values())
 
-    def find(self, subjects: Sequence[str], bits: Floats, avoided: set[str]) -> Iterator[Phrase]:
-        """Best first. No two share a word, and none has an `avoided` one."""
+    def find(self, subjects: Sequence[str], bits: Floats, avoided: set[int | str]) -> Iterator[Phrase]:
+        """Best first. No two share a word, and none has a word with one of the `avoided` keys."""
         places: dict[int, list[_Span]] = defaultdict(list)
-        barred = self._banned | avoided
+        barred = avoided | self._banned
         for line, tokens in map(_tokens, subjects):
             positions = {self._term_of.get(token.word, UNASSIGNED): at for at, token in enumerate(tokens)}
             for term, at in positions.items():
                 if term != UNASSIGNED and bits[term] and self._may_lead(tokens[at].word, barred):
                     places[term].append(_Span(line, tokens, at, at))
         merits = {
-            term: bits[term] * (len(spans) - 0.9) ** TUNING.subject_power for term, spans in places.items()
+            term: bits[term] * (len(spans) - 0.9) ** TUNING.subject_power
+            for term, spans in places.items()
+            if len(spans) >= min(TUNING.least_subjects, len(subjects) / 3)
         }
         found = []
         for term in sorted(merits, key=merits.__getitem__, reverse=True)[: TUNING.candidates]:
@@ -106,22 +110,25 @@ class PhraseFinder:
                 found.append((Phrase(text, term, merit, len(places[term]) / len(subjects), vague), words))
         used: set[int | str] = set()
         for phrase, words in sorted(found, key=lambda each: -each[0].merit):
-            if used.isdisjoint(own := {self._key(word) for word in words}):
+            if used.isdisjoint(own := self.keys(words)):
                 used |= own
                 yield phrase
 
-    def _may_lead(self, word: str, barred: set[str]) -> bool:
-        return word not in barred and word not in self._people and _is_usable(word)
+    def keys(self, words: Iterable[str]) -> set[int | str]:
+        """The same for all forms of these words."""
+        return set(map(self._key, words))
+
+    def _may_lead(self, word: str, barred: set[int | str]) -> bool:
+        return barred.isdisjoint((word, self._key(word))) and word not in self._people and _is_usable(word)
 
     def _is_vague(self, word: str) -> bool:
         return word in VAGUE or word in self._surnames or is_stop_word(word) or bool(_NO_NOUN.fullmatch(word))
 
     def _key(self, word: str) -> int | str:
-        """The same for all forms of a word."""
         term = self._term_of.get(word, UNASSIGNED)
         return word if term == UNASSIGNED else term
 
-    def _grown(self, spans: list[_Span], barred: set[str]) -> list[_Span]:
+    def _grown(self, spans: list[_Span], barred: set[int | str]) -> list[_Span]:
         """The longest phrase that most of these uses of a word are part of."""
         least = max(3, TUNING.habit * len(spans))
         unspaced = re.match(UNSPACED, spans[0].text)
@@ -135,7 +142,7 @@ class PhraseFinder:
                         and line[tokens[left].end : tokens[right].start] in _JOINS
                     ):
                         word, start, end = tokens[left if side else right]
-                        if word not in barred and self._may_follow(line[start:end]):
+                        if barred.isdisjoint((word, self._key(word))) and self._may_follow(line[start:end]):
                             longer[side, self._key(word)].append(
                                 _Span(line, tokens, min(first, left), max(last, right))
                             )

@@ -1,5 +1,6 @@
 """The terms that tell most about being in a folder, by mutual information."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ SAMPLE = 1000
 """Messages of a folder. They come in the order of a hash, so the first are a fair sample."""
 BACKGROUND_SAMPLE = 12_000
 SPELLING_SAMPLE = 400
+_CODE = re.compile(r"(?=.{5})[a-z]+\d+[a-z]\w*")
 
 
 class Term(NamedTuple):
@@ -39,6 +41,10 @@ class Profile(NamedTuple):
         chosen = np.zeros(self.held.shape[1], np.float32)
         chosen[terms] = 1
         return dense(self.held @ chosen)
+
+    def coverage(self, term: int) -> float:
+        """The share of the mail that has the term."""
+        return float(self.weights @ self.holding([term]))
 
 
 class Terms:
@@ -99,6 +105,6 @@ class Terms:
 
 def is_wordlike(word: str) -> bool:
     """Not a number, a code or a stray letter or two."""
-    if word[:1].isdigit():
+    if word[:1].isdigit() or _CODE.fullmatch(word):
         return False
     return sum(map(str.isdigit, word)) * 2 < len(word) and len(word) > (2 if word < "\u0e00" else 1)

@@ -2,8 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-
-import numpy as np
+from typing import NamedTuple
 
 from mailsort.arrays import UNASSIGNED
 from mailsort.maildir.names import MAX_NAME_LENGTH
@@ -27,26 +26,59 @@ class TopicTuning:
     """And the share of the first one's merit that it needs."""
     theme: float = 0.3
     """The share of the mail that must have two words of a theme."""
+    project: float = 0.3
+    """A phrase in this share of people's subjects is what they work on, and a better name than theirs."""
+    every_child: float = 0.25
+    """The coverage that a phrase needs in each subfolder, to name their parent."""
+    most_work: float = 0.25
+    """A parent with this share of all mail, from colleagues on many topics, is plainly Work."""
+    two_children: float = 0.8
+    """The share of a parent's mail that two subfolders must have, for it to be named after both."""
 
 
 TUNING = TopicTuning()
 SAME_START = 5
+AND = " & "
 
 
-def covering_name(phrases: Sequence[Phrase], profile: Profile) -> tuple[str, float]:
-    """The best phrase, with a second one if that is needed, and the share of the mail that they cover."""
+class Wording(NamedTuple):
+    text: str = ""
+    coverage: float = 0
+
+
+def covering(phrases: Sequence[Phrase], profile: Profile) -> Wording:
+    """The best phrase, with a second one if that is needed."""
     if not phrases or phrases[0].vague:
-        return "", 0
+        return Wording()
     first, *others = phrases
     covered = profile.holding([first.term]) > 0
-    name, coverage = first.text, float(profile.weights @ covered)
-    if coverage < TUNING.enough:
-        for other in others:
-            gain = float(profile.weights @ ((profile.holding([other.term]) > 0) & ~covered))
-            both = "" if is_repeated(other.text, first.text) else joined([first.text, other.text])
-            if both and not other.vague and gain >= TUNING.gain and other.merit >= TUNING.rival * first.merit:
-                return both, coverage + gain
-    return name, coverage
+    coverage = float(profile.weights @ covered)
+    for other in others if coverage < TUNING.enough else ():
+        if other.vague or other.merit < TUNING.rival * first.merit or is_repeated(other.text, first.text):
+            continue
+        gain = float(profile.weights @ ((profile.holding([other.term]) > 0) & ~covered))
+        if gain >= TUNING.gain and (both := joined(first.text, other.text)):
+            return Wording(both, coverage + gain)
+    return Wording(first.text, coverage)
+
+
+def best_of(phrase: Wording, theme: Wording, circle: str) -> str:
+    """A folder's phrase, its theme or the plain name of its senders. Empty if none will do."""
+    single = AND not in phrase.text
+    if single and phrase.coverage >= TUNING.enough:
+        return phrase.text
+    if circle and phrase.coverage < (TUNING.least if single else TUNING.enough):
+        return circle
+    if theme.coverage >= min(TUNING.enough, max(TUNING.least, phrase.coverage)):
+        return theme.text
+    return phrase.text if phrase.coverage >= TUNING.least else theme.text
+
+
+def after_children(names: Sequence[str], sizes: Sequence[int]) -> str:
+    """A name for a parent whose subfolders share nothing, given the two largest names and all sizes."""
+    first, second = (name.partition(AND)[0] for name in names)
+    both = "" if is_repeated(first, second) else joined(first, second)
+    return both if both and sum(sizes[:2]) >= TUNING.two_children * sum(sizes) else f"{first}{AND}More"
 
 
 def is_repeated(text: str, other: str) -> bool:
@@ -55,21 +87,20 @@ def is_repeated(text: str, other: str) -> bool:
     return longer.startswith(shorter[:SAME_START])
 
 
-def joined(names: Sequence[str]) -> str:
+def joined(one: str, other: str) -> str:
     """In alphabetical order, which more mail does not change. Empty if they are too long together."""
-    *others, last = sorted(names, key=str.casefold)
-    text = f"{', '.join(others)} & {last}"
+    text = AND.join(sorted((one, other), key=str.casefold))
     return text if len(text) <= MAX_NAME_LENGTH and text.count("&") == 1 else ""
 
 
-def theme_of(profile: Profile, term_of: Mapping[str, int]) -> tuple[str, float]:
-    """The theme with the most information about the folder, and the share of the mail that it covers."""
-    best, most = ("", 0.0), 0.0
+def theme_of(profile: Profile, term_of: Mapping[str, int]) -> Wording:
+    """Of the themes that cover enough of the folder, the one with the most information about it."""
+    best, most = Wording(), 0.0
     for name, words in THEMES.items():
         terms = sorted({term_of.get(word, UNASSIGNED) for word in words} - {UNASSIGNED})
         telling = [term for term in terms if profile.bits[term]]
-        if (bits := float(np.sum(profile.bits[telling]))) > most:
+        if (bits := float(profile.bits[telling].sum())) > most:
             coverage = float(profile.weights @ (profile.holding(telling) >= 2))
             if coverage >= TUNING.theme:
-                best, most = (name, coverage), bits
+                best, most = Wording(name, coverage), bits
     return best

@@ -102,6 +102,11 @@ def test_a_parent_is_not_named_after_its_largest_child_alone():
     assert describer.names(np.arange(60), parent="Chess & Rowing")[0] == "Rowing"
 
 
+def test_a_parent_of_many_unrelated_topics_says_that_it_holds_more():
+    describer = describer_of(*({"subject": f"{topic} {{}}"} for topic in ("Rowing", "Chess", "Opera")))
+    assert describer.parent_names(np.split(np.arange(60), 3))[0] == "Rowing & More"
+
+
 def test_one_repository_of_a_code_host_is_named_after_the_repository():
     host = {"kind": "notification", "sender": "notifications@github.com"}
     groups = [
