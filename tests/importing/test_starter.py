@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.loopback import PASSWORD
 from mailsort.errors import MailsortError
 from mailsort.importing.starter import starter_configuration
 from tests.mail import counts, deliver, make_maildir, run
@@ -18,14 +19,16 @@ def test_without_a_maildir_the_error_leads_to_it():
 
 def test_mbsync_fetches_the_account_with_it_and_a_lost_folder_stays_on_the_server():
     root = Path.home() / "My Mail"
-    with running_dovecot() as (port, homes):
-        server = Server(port, homes)
+    with running_dovecot() as dovecot:
+        server, port = Server(*dovecot), dovecot.port
         server.imap.create("Work")
         server.append("One")
         server.append("Two", folder="Work")
         printed = run("mbsyncrc", "ada@example.org", "--host", f"127.0.0.1:{port}", "--maildir", root).stdout
-        # This server has no certificate, and nobody is there to type the password.
-        text, changes = re.subn(r"(?m)^(\w+Type) IMAPS$", r"\1 None\nAuthMechs LOGIN\nPass test", printed)
+        # This port has no TLS, and nobody is there to type the password.
+        text, changes = re.subn(
+            r"(?m)^(\w+Type) IMAPS$", rf"\1 None\nAuthMechs LOGIN\nPass {PASSWORD}", printed
+        )
         assert changes == 1
         (Path.home() / ".mbsyncrc").write_text(text.replace('"ada@example.org"', server.user))
         root.mkdir()
