@@ -21,8 +21,9 @@ from mailsort.maildir.faults import find_faults
 from mailsort.maildir.files import irregular_files
 from mailsort.maildir.layouts import LayoutUnknownError
 from mailsort.maildir.syncers.syncer import NO_CONFIG_ADVICE, Obstacle, merged
-from mailsort.maildir.tree import Tree
 from mailsort.moving.runs import RunSummary, summarise
+from mailsort.moving.sync_setup import SyncSetup
+from mailsort.server.consent import consent_obstacle
 from mailsort.store import journal
 from mailsort.store.outcomes import achieved_precision
 from mailsort.text import counted
@@ -87,7 +88,7 @@ def status(mailbox: Mailbox, *, thorough: bool = False) -> Status:
         layout = account.layout.style if account.layout_known else None
         name, config = (syncer.name, syncer.config_path) if syncer else (None, None)
         found.accounts.append(AccountStatus(inbox, layout, name, config, account.served))
-        found.problems += _problems(tree, account, inbox)
+        found.problems += _problems(mailbox, account, inbox)
     found.problems += [Problem(fault.text, fault.advice) for fault in find_faults(tree.root)]
     found.watcher = watcher_state(mailbox)
     try:
@@ -104,15 +105,12 @@ def status(mailbox: Mailbox, *, thorough: bool = False) -> Status:
 
 
 def pending_plans(mailbox: Mailbox) -> list[PendingPlan]:
-    tree, plans = mailbox.tree, []
+    plans = []
     with mailbox.state() as state:
         for run in journal.pending_runs(state):
             routes = dict.fromkeys((b.source, b.target) for b in journal.pending_batches(state, run.id))
-            obstacles = (
-                syncer.obstacle(tree.path(source), tree.path(target), target)
-                for source, target in routes
-                if (syncer := tree.syncer(source))
-            )
+            setups = {source: SyncSetup(mailbox, source) for source, _ in routes}
+            obstacles = (setups[source].obstacle(state, target) for source, target in routes)
             plans.append(PendingPlan(summarise(state, run), merged(filter(None, obstacles))))
     return plans
 
@@ -157,18 +155,23 @@ def _broken_settings(mailbox: Mailbox, accounts: list[Roles]) -> list[Problem]:
     ]
 
 
-def _problems(tree: Tree, account: Account, inbox: str) -> list[Problem]:
-    problems = []
+def _problems(mailbox: Mailbox, account: Account, inbox: str) -> list[Problem]:
+    tree, problems = mailbox.tree, []
     if not account.layout_known:
         error = LayoutUnknownError(tree.root)
         problems.append(Problem(error.message, error.advice))
-    syncer, path = tree.syncer(inbox), tree.path(inbox)
+    setup = SyncSetup(mailbox, inbox)
+    syncer = next(iter(setup.syncers), None)
+    if setup.on_server and setup.account:
+        with mailbox.state() as state:
+            if missing := consent_obstacle(state, setup.account):
+                problems.append(Problem(missing.text, missing.advice, missing.lines))
     if syncer and not syncer.config_path:
         text = f"{inbox} has been synced by {syncer.name}."
         problems.append(Problem(text, NO_CONFIG_ADVICE.format(name=syncer.name)))
-    elif syncer and syncer.covers(path):
+    elif syncer:
         example = tree.child(inbox, _EXAMPLE)
-        if obstacle := syncer.misconfiguration(path, tree.path(example)):
+        if obstacle := setup.misconfiguration(example):
             problems.append(
                 Problem(
                     f"{obstacle.reason}: a new folder such as {example}.", obstacle.advice, obstacle.lines
