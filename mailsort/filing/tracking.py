@@ -15,6 +15,7 @@ from mailsort.filing.changes import Changes, find_changes
 from mailsort.maildir.files import MailFile
 from mailsort.maildir.purposes import DISCARDED
 from mailsort.moving.plan import CHOICE, FILING, RENAME
+from mailsort.moving.transit import left_behind
 from mailsort.progress import Progress, silently
 from mailsort.store import choices
 from mailsort.store.ledger import Entry, Position
@@ -35,6 +36,7 @@ def update_ledger(account: FilingAccount, progress: Progress = silently) -> Posi
     position = earlier or Position()
     # The journal is read first: a move that it shows is then sure to show on the disk too.
     moves = list(moves_made(account.state, since=position.followed))
+    stale = left_behind(account.mailbox.tree, account.state)
     chosen = account.destinations().values() or [position.started or time.time()]
     changes = find_changes(account, progress)
     old: set[str] = set()
@@ -50,7 +52,7 @@ def update_ledger(account: FilingAccount, progress: Progress = silently) -> Posi
     if touched:
         position = replace(position, revision=position.revision + 1)
         comparison = _Comparison(account, changes, touched, position.revision)
-        comparison.record(moves, old, left, first=earlier is None)
+        comparison.record(moves, old, left, stale, first=earlier is None)
         position = _forget_deleted(account, position)
     if moves:
         position = replace(position, followed=moves[-1].time)
@@ -112,10 +114,21 @@ class _Comparison:
         order = [*roles.ordinary, *roles.bins, roles.inbox, *others]
         self._rank = {folder: rank for rank, folder in enumerate(order)}.__getitem__
 
-    def record(self, moves: list[Placement], old: set[str], left: set[str], *, first: bool) -> None:
-        """`old` mail came while filing was off, and the mail in `left` has just lost a file."""
+    def record(
+        self,
+        moves: list[Placement],
+        old: set[str],
+        left: set[str],
+        stale: set[tuple[str, str]],
+        *,
+        first: bool,
+    ) -> None:
+        """`old` mail came while filing was off, and the mail in `left` has just lost a file.
+
+        `stale` has the key and folder of each file whose message a server has moved away.
+        """
         self._follow(moves)
-        self._leave_out_former_files()
+        self._leave_out_former_files(stale)
         self._follow_renames()
         just_moved = {move.key for move in moves}
         for key, copies in self._copies.items():
@@ -161,7 +174,7 @@ class _Comparison:
         else:
             self._note(move.key, folder, Standing.FILED if move.kind == FILING else Standing.FOUND)
 
-    def _leave_out_former_files(self) -> None:
+    def _leave_out_former_files(self, stale: set[tuple[str, str]]) -> None:
         """A file that mailsort has moved, and that is there under its old name, shows no move by the user."""
         astray = {
             key
@@ -170,7 +183,7 @@ class _Comparison:
         }
         for key, moves in moves_of(self._account.state, astray).items():
             copies = [copy for copy in self._copies.pop(key) if not predates(os.fsdecode(copy.name), moves)]
-            if copies:
+            if copies := [copy for copy in copies if (key, copy.folder) not in stale]:
                 self._copies[key] = copies
 
     def _follow_renames(self) -> None:
