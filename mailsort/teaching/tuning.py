@@ -21,9 +21,9 @@ class TeachingTuning:
     """A thread whose best answer scores less keeps its folder."""
     doubt_power: float = 1.5
     """How strongly questions favour the mail whose best two answers score alike."""
-    least_likeness: float = 0.5
+    least_likeness: float = 0.6
     """To follow an edit, a thread needs this kernel value with mail that the user moved."""
-    least_lead: float = 0.15
+    least_lead: float = 0.1
     """It must also be that much more like the moved mail than like its own folder."""
 
 
