@@ -5,6 +5,7 @@ import pytest
 from mailsort.filing.destinations import learn
 from mailsort.mailbox.opening import open_mailbox
 from tests.filing.topics import FOLDERS, WORDS, about, address, sort
+from tests.mail import run
 from tests.sync.programs import Mbsync, OfflineImap, Server, running_dovecot
 
 
@@ -23,6 +24,7 @@ def test_filings_reach_the_server_and_corrections_come_back(dovecot, tmp_path_fa
             server.imap.append(topic, r"(\Seen)", None, about(topic, subject=f"{topic} {number}"))
     syncer = program(server, root)
     syncer.sync()
+    run("connect", "--yes", maildir=root)
     learn(open_mailbox(root), FOLDERS)
 
     def arrive(subject, topic):
