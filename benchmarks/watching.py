@@ -1,23 +1,29 @@
 """Times `sort` and the watcher on a large Maildir, and follows the watcher's memory. Linux only.
 
-    python benchmarks/watching.py CORPORA [--scale SHARE]
+    python benchmarks/watching.py CORPORA [--scale SHARE] [--only local|server]
 
 CORPORA is a directory of NAME.tar.xz. About 100,000 messages are learned, in the folders of their labels;
 the unlabelled are spread over 20 more by sender. What arrives is list mail under fresh Message-IDs.
+Last, bursts arrive and are deleted, to show that neither memory nor the state grows with deleted mail.
+The server part needs Dovecot and mbsync, and has 1,000 list messages on loopback.
 """
 
 import argparse
 import itertools
 import os
+import random
+import sqlite3
 import statistics
 import subprocess
 import tempfile
 import time
 import zlib
 from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
 
 from corpora import print_header, print_row, raw_messages
+from loopback import SyncedAccount, running_dovecot
 from scratch import Scratch
 
 from mailsort.evaluation.pool import UNLABELLED
@@ -26,6 +32,7 @@ from mailsort.reading.source import split_source
 CORPORA = ("newsgroups", "inbox-2002", "lists", "r-topics", "bulk")
 SINGLES, BURST, BURSTS, IDLE_SECONDS = 20, 5000, 10, 180
 LONGEST_WAIT_SECONDS = 1800
+LEFT_AFTER_SECONDS = 10
 
 
 class Watcher:
@@ -40,6 +47,9 @@ class Watcher:
         started = time.perf_counter()
         for raw in itertools.islice(mail, count):
             self._scratch.deliver(raw)
+        return self.await_log(count, started)
+
+    def await_log(self, count: int, started: float) -> float:
         self._delivered += count
         while self._handled < self._delivered:
             if self.process.poll() is not None or time.perf_counter() - started > LONGEST_WAIT_SECONDS:
@@ -52,6 +62,10 @@ class Watcher:
             self._read += sum(map(len, lines))
             self._handled += sum(b'": to ' in line or b'": stays in ' in line for line in lines)
         return time.perf_counter() - started
+
+    def stop(self) -> None:
+        self.process.terminate()
+        self.process.wait()
 
     def settle(self) -> None:
         """Waits until it has neither work nor a training in hand."""
@@ -93,9 +107,7 @@ def measure_watcher(watcher: Watcher, mail: Iterator[bytes], scale: float) -> No
     for _ in range(SINGLES):
         time.sleep(1.5)
         delays.append(watcher.handle(mail, 1))
-    print_row(
-        ["Delivery to filed: median, slowest (s)", f"{statistics.median(delays):.3f}, {max(delays):.3f}"]
-    )
+    print_row(["Delivery to filed: median, slowest (s)", _spread(delays)])
     watcher.settle()
     before, seconds = watcher.cpu_seconds(), IDLE_SECONDS * scale
     time.sleep(seconds)
@@ -113,16 +125,33 @@ def measure_watcher(watcher: Watcher, mail: Iterator[bytes], scale: float) -> No
     print_row(["Delivery to filed afterwards (s)", watcher.handle(mail, 1)])
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("corpora", type=Path)
-    parser.add_argument("--scale", type=float, default=1, help="use this share of every amount")
-    options = parser.parse_args()
+def measure_turnover(scratch: Scratch, watcher: Watcher, mail: Iterator[bytes], scale: float) -> None:
+    """Each burst is deleted once it is handled, so the mailbox keeps its size."""
+    burst, memory, state = round(BURST * scale), [], []
+    (state_file,) = scratch.home.rglob("state.sqlite")
+    for _ in range(BURSTS):
+        kept = set(scratch.root.glob("*/new/*"))
+        watcher.handle(mail, burst)
+        watcher.settle()
+        for path in set(scratch.root.glob("*/new/*")) - kept:
+            path.unlink()
+        watcher.handle(mail, 1)
+        watcher.settle()
+        memory.append(watcher.megabytes())
+        with closing(sqlite3.connect(state_file)) as connection:
+            pages, size = (
+                connection.execute(f"PRAGMA page_{what}").fetchone()[0] for what in ("count", "size")
+            )
+        state.append(f"{pages * size / 1e6:.1f}")
+    print_row([f"Memory after each {burst:,} filed and deleted (MB)", ", ".join(map(str, memory))])
+    print_row(["State file after each (MB)", ", ".join(state)])
+
+
+def measure_local(corpora: Path, scale: float) -> None:
     with tempfile.TemporaryDirectory() as home:
         scratch = Scratch(home)
-        count, samples = fill(scratch, options.corpora, options.scale)
+        count, samples = fill(scratch, corpora, scale)
         mail = (b"Message-ID: <%d@bench>\n%s" % pair for pair in enumerate(itertools.cycle(samples)))
-        print_header("Measure", "Result")
         print_row([f"`learn` on {count:,} messages (s)", scratch.run("learn", "--yes")])
         start, idle = (statistics.median(scratch.run(word) for _ in range(5)) for word in ("--help", "sort"))
         print_row(["`sort` with nothing new (s)", f"{idle:.3f}, {idle / start:.1f} times `--help`"])
@@ -130,10 +159,60 @@ def main() -> None:
         print_row(["`sort` with one new message (s)", scratch.run("sort")])
         watcher = Watcher(scratch)
         try:
-            measure_watcher(watcher, mail, options.scale)
+            measure_watcher(watcher, mail, scale)
+            measure_turnover(scratch, watcher, mail, scale)
         finally:
-            watcher.process.terminate()
-            watcher.process.wait()
+            watcher.stop()
+
+
+def measure_server(corpora: Path) -> None:
+    """Timed from the end of the sync that fetched a message."""
+    mail = [
+        (label.replace(".", "-"), raw) for label, raw in raw_messages(corpora, "lists") if len(raw) < 10_000
+    ]
+    random.Random(0).shuffle(mail)
+    with running_dovecot() as dovecot, tempfile.TemporaryDirectory() as home:
+        scratch, account = Scratch(home), SyncedAccount(dovecot, Path(home))
+        for folder, raw in mail[:1000]:
+            account.append(raw, folder, r"\Seen")
+        account.sync()
+        account.connect()
+        scratch.run("learn", "--yes")
+        watcher, moved, logged = Watcher(scratch), [], []
+        try:
+            for folder, raw in mail[1000 : 1000 + SINGLES]:
+                watcher.settle()
+                before = account.count(folder)
+                account.append(raw)
+                account.sync()
+                started = time.perf_counter()
+                while account.count(folder) == before and time.perf_counter() - started < LEFT_AFTER_SECONDS:
+                    time.sleep(0.01)
+                on_server, in_log = time.perf_counter() - started, watcher.await_log(1, started)
+                if account.count(folder) > before:
+                    moved.append(on_server)
+                    logged.append(in_log)
+        finally:
+            watcher.stop()
+    print_row([f"Fetched to moved on the server, {len(moved)} messages: median, slowest (s)", _spread(moved)])
+    print_row(["Fetched to synced back and logged: median, slowest (s)", _spread(logged)])
+
+
+def _spread(seconds: list[float]) -> str:
+    return f"{statistics.median(seconds):.3f}, {max(seconds):.3f}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("corpora", type=Path)
+    parser.add_argument("--scale", type=float, default=1, help="use this share of every amount")
+    parser.add_argument("--only", choices=("local", "server"))
+    options = parser.parse_args()
+    print_header("Measure", "Result")
+    if options.only != "server":
+        measure_local(options.corpora, options.scale)
+    if options.only != "local":
+        measure_server(options.corpora)
 
 
 if __name__ == "__main__":

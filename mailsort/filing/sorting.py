@@ -1,6 +1,5 @@
 """Files the mail that has arrived since the last look. With nothing new, it loads no model."""
 
-import zlib
 from sqlite3 import Connection
 from typing import TYPE_CHECKING
 
@@ -9,9 +8,9 @@ from msgspec.structs import replace
 
 from mailsort.classifier.decision import Standing
 from mailsort.filing.account import FilingAccount, filing_lock
-from mailsort.filing.deciding import Ruling, decide
-from mailsort.filing.holds import Mail
+from mailsort.filing.records import due_mail, prune, record_rulings
 from mailsort.filing.tracking import update_ledger
+from mailsort.mailbox.loading import forget_deleted_mail
 from mailsort.mailbox.opening import Mailbox
 from mailsort.mailbox.roles import account_roles
 from mailsort.maildir.files import MailFile
@@ -21,8 +20,7 @@ from mailsort.moving.commands import run_command
 from mailsort.moving.outcome import Obstacle, Outcome
 from mailsort.moving.plan import FILING, Destination, Plan, PlannedMessage
 from mailsort.progress import Progress, silently
-from mailsort.store import correspondence, decisions, journal, outcomes
-from mailsort.store.holds import HeldMail, forget_departed
+from mailsort.store import journal
 from mailsort.store.ledger import Ledger, Placed, Position
 
 if TYPE_CHECKING:
@@ -85,10 +83,12 @@ class Sorter:
                 if account.is_on():
                     plans.append(self._plan(account, progress, retry))
                     report.on |= bool(mailbox.config.rules or account.destinations())
-            self._prune(state, sum(map(len, plans)), retry)
+            pruned = self._should_prune(sum(map(len, plans)), retry) and prune(state)
         # Outside the lock, as a sync may run mailsort from a hook of its own.
         for found in plans:
             self._carry_out(mailbox, found, report, progress)
+        if pruned:
+            forget_deleted_mail(mailbox)
         if hook and self.moved and not self._resident:
             report.warnings += filter(None, [run_command("after_move", hook)])
         return report
@@ -103,21 +103,20 @@ class Sorter:
             report.warnings += outcome.warnings
             self.moved |= outcome.total > before.get(outcome.run or 0, 0)
 
-    def _prune(self, state: Connection, decided: int, retry: bool) -> None:
-        """Forgets deleted mail. That takes a pass over some tables, so the watcher does it seldom."""
+    def _should_prune(self, decided: int, retry: bool) -> bool:
+        """It takes a pass over some tables, so the watcher does it seldom, and `sort` only with new mail."""
         self._unpruned += decided
-        if (retry or self._unpruned >= _DECISIONS_BETWEEN_PRUNINGS) if self._resident else decided:
+        due = retry or self._unpruned >= _DECISIONS_BETWEEN_PRUNINGS if self._resident else decided > 0
+        if due:
             self._unpruned = 0
-            decisions.forget_deleted(state)
-            correspondence.forget_deleted(state)
-            forget_departed(state)
+        return due
 
     def _plan(self, account: FilingAccount, progress: Progress, retry: bool) -> list[tuple[MailFile, Sorted]]:
         if self._resident and account.ledger.position() is None:
             self.training_needed = True  # The first listing reads every message: the trainer does that.
             return []
         position = update_ledger(account, progress)
-        due, classifier = _due(account, retry), None
+        due, classifier = due_mail(account, retry), None
         if account.destinations() and (due or self._resident):
             training = self._training(account, position, progress)
             if training.needed and self._resident:
@@ -126,8 +125,12 @@ class Sorter:
             classifier = training.classifier
         read = account.read_placed(self._batch(account.inbox, due), progress)
         mail = sorted(((file, message) for _, file, message in read), key=lambda pair: pair[1].date)
-        rulings = decide(account, classifier, mail) if mail else []
-        known = _record(account, mail, rulings) if mail and not self._dry_run else set()
+        if not mail:
+            return []
+        from mailsort.filing.deciding import decide  # Slow to load, and most runs find nothing new.
+
+        rulings = decide(account, classifier, mail)
+        known = set() if self._dry_run else record_rulings(account, mail, rulings)
         return [
             (file, Sorted(m.key, m.subject, m.sender, account.inbox, d.folder, d.reason, d.confidence))
             for (file, m), (d, *_) in zip(mail, rulings, strict=True)
@@ -192,40 +195,3 @@ class Sorter:
 
 def _moved_by(state: Connection, run: int) -> int:
     return sum(batch.count for batch in journal.batches_of(state, run) if batch.settled)
-
-
-def _due(account: FilingAccount, retry: bool) -> list[Placed]:
-    """New mail, that whose hold may have ended and, for a `retry`, that whose move failed."""
-    held = HeldMail(account.state, account.inbox)
-    again = held.lapsed(_settings_digest(account))
-    if retry:
-        holding = held.all()
-        again |= {each.entry.key for each in account.ledger.placed([Standing.HELD])} - holding
-    revisited = [each for each in account.ledger.placed_by_key(again) if each.entry.standing == Standing.HELD]
-    return account.ledger.placed([Standing.DUE]) + revisited
-
-
-def _record(account: FilingAccount, mail: Mail, rulings: list[Ruling]) -> set[str]:
-    """Returns the keys of the mail that is held as before, which is no news.
-
-    Mail that is to move stays due until the journal shows that it has, so a crash loses no decision.
-    """
-    state, held = account.state, HeldMail(account.state, account.inbox)
-    by_key = {message.key: ruling for (_, message), ruling in zip(mail, rulings, strict=True)}
-    earlier = {key: decisions.decision_on(state, key) for key, ruling in by_key.items() if ruling.held}
-    same = {key for key, old in earlier.items() if old and old.reason == by_key[key].decision.reason}
-    news = {key: ruling.decision for key, ruling in by_key.items() if key not in same}
-    decisions.record(state, news)
-    outcomes.record_predictions(state, news)
-    holds = {key: ruling.hold for key, ruling in by_key.items() if ruling.hold}
-    held.record(holds, {message.key for file, message in mail if file.unread}, _settings_digest(account))
-    held.release(by_key.keys() - holds.keys())
-    for standing in (Standing.DUE, Standing.HELD, Standing.LEFT):
-        account.ledger.set_standing([key for key in by_key if by_key[key].standing == standing], standing)
-    state.commit()
-    return same
-
-
-def _settings_digest(account: FilingAccount) -> str:
-    config = account.mailbox.config
-    return f"{zlib.crc32(msgspec.json.encode([config.hold, config.folders, config.rules])):x}"

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from sqlite3 import Connection
 
 from mailsort.maildir.files import MailFile
-from mailsort.reading.kinds import Kind
 from mailsort.reading.message import Message
 
 _ANSWERS_SECONDS = 30 * 86400
@@ -25,7 +24,7 @@ class Correspondence:
         """Takes in what a message shows if it is in Sent, or is marked as replied to."""
         if sent:
             addresses, answered = set(message.recipients) - {message.sender}, message.references
-        elif "R" in file.flags and message.sender and message.kind == Kind.PERSON:
+        elif "R" in file.flags and message.sender and _is_from_person(message):
             addresses, answered = {message.sender}, (*message.references, message.message_id)
         else:
             return
@@ -51,6 +50,12 @@ def forget_deleted(state: Connection) -> None:
             f"""DELETE FROM {table}
             WHERE key != '' AND NOT EXISTS (SELECT 1 FROM files WHERE files.key = {table}.key)"""
         )
+
+
+def _is_from_person(message: Message) -> bool:
+    from mailsort.reading.kinds import Kind  # Its patterns are slow to load, for a `sort` with nothing new.
+
+    return message.kind == Kind.PERSON
 
 
 def _among(

@@ -37,17 +37,13 @@ def left_in_doubt(state: Connection, limit: int) -> list[tuple[str, str]]:
     return state.execute(query, (Standing.LEFT, limit)).fetchall()
 
 
-def add_correspondents(state: Connection, addresses: set[str]) -> None:
-    state.executemany("INSERT OR IGNORE INTO correspondents VALUES (?, '')", zip(addresses))
-
-
-def forget_deleted(state: Connection) -> None:
-    """Drops the decisions on mail that no ledger has any more."""
-    state.execute(
+def forget_deleted(state: Connection) -> int:
+    """Drops the decisions on mail that no ledger has any more, and counts them."""
+    return state.execute(
         """DELETE FROM decisions WHERE NOT EXISTS (
             SELECT 1 FROM accounts CROSS JOIN messages USING (inbox) WHERE messages.key = decisions.key
         )"""
-    )
+    ).rowcount
 
 
 def set_group(state: Connection, inbox: str, keys: Sequence[str], subject: str) -> None:

@@ -1,6 +1,8 @@
 """Mail that the user may be waiting for stays in the inbox, and is filed when its time has come."""
 
+import sqlite3
 import time
+from contextlib import closing
 from email.utils import formatdate
 
 import pytest
@@ -69,7 +71,7 @@ def test_age_goes_by_the_date_when_the_file_is_newer(root):
 def test_a_thread_stays_and_leaves_together(root, ending):
     anchor = code(root, message_id="<code@bank.example>")
     sort(root)
-    reply = arrive(root, "Bank", in_reply_to="<code@bank.example>")
+    reply = arrive(root, "Bank", subject="Re: loan", in_reply_to="<code@bank.example>")
     assert "A message in its thread looks like" in sort(root).messages[0].reason
     move(root, anchor, "INBOX") if ending == "read" else path_of(root, anchor).unlink()
     sort(root)
@@ -206,6 +208,22 @@ def test_the_state_forgets_deleted_correspondence(root):
     assert rows() == [0, 0, 0]
 
 
+def test_the_state_and_the_cache_stop_growing_with_deleted_mail(unlearned):
+    configure('rules = [{subject = "news", folder = "Bank"}]')
+    mailbox, sizes = open_mailbox(unlearned), []
+    sort(unlearned)
+    for turn in range(8):
+        for number in range(200):
+            deliver(unlearned / "INBOX", b"Subject: news %d %d\n\n" % (turn, number), new=True)
+        sort(unlearned)
+        for path in (unlearned / "Bank/new").iterdir():
+            path.unlink()
+        with mailbox.state() as state, closing(sqlite3.connect(mailbox.cache_path)) as cache:
+            tables = ((state, "decisions"), (cache, "messages"))
+            sizes.append([db.execute(f"SELECT count(*) FROM {name}").fetchone()[0] for db, name in tables])
+    assert all(last <= earlier for last, earlier in zip(sizes[-1], map(max, *sizes[:5]), strict=True)), sizes
+
+
 def causes(root, folder="INBOX", **options):
     files = sorted(list_mail(root / folder), key=lambda file: read_message(file.path).subject)
     messages = [read_message(file.path) for file in files]
@@ -222,7 +240,7 @@ def test_a_first_proposal_holds_the_same_mail_but_only_in_the_inbox(tmp_path, fo
     write_to(root, "Choir")
     for subject, flags, headers in [
         ("Security alert", "", {"date": ago(2), "message_id": "<alert@x>"}),
-        ("Sequel", "S", {"in_reply_to": "<alert@x>"}),
+        ("Re: Sequel", "S", {"in_reply_to": "<alert@x>"}),
         ("Security alert of old", "", {"date": ago(20)}),
         ("Security alert, read", "S", {"date": ago(2)}),
         ("Letter", "S", {"date": ago(1), "sender": address("Choir")}),
@@ -230,7 +248,7 @@ def test_a_first_proposal_holds_the_same_mail_but_only_in_the_inbox(tmp_path, fo
         ("Starred", "FS", {}),
     ]:
         deliver(root / folder, compose(subject, **headers), flags=flags, mtime=time.time())
-    waiting = {"Security alert": Cause.URGENT, "Sequel": Cause.URGENT, "Letter": Cause.CORRESPONDENT}
+    waiting = {"Security alert": Cause.URGENT, "Re: Sequel": Cause.URGENT, "Letter": Cause.CORRESPONDENT}
     expected = {"Starred": Cause.FLAGGED} | (waiting if folder == "INBOX" else {})
     assert causes(root, folder) == (expected, ["Security alert"])
 
