@@ -182,8 +182,8 @@ class _Comparison:
             if (entry := self._entries.get(key)) and all(copy.folder != entry.folder for copy in copies)
         }
         for key, moves in moves_of(self._account.state, astray).items():
-            copies = [copy for copy in self._copies.pop(key) if not predates(os.fsdecode(copy.name), moves)]
-            if copies := [copy for copy in copies if (key, copy.folder) not in stale]:
+            copies = [copy for copy in self._copies.pop(key) if (key, copy.folder) not in stale]
+            if copies := [c for c in copies if not predates(c.folder, os.fsdecode(c.name), moves)]:
                 self._copies[key] = copies
 
     def _follow_renames(self) -> None:
@@ -227,7 +227,8 @@ class _Comparison:
         account = self._account
         copies = [copy for copy in self._copies[entry.key] if copy.folder not in self._special]
         others = [copy for copy in copies if copy.folder != entry.folder]
-        if not others or entry.duplicated or just_moved:
+        stayed_behind = just_moved and any((entry.key, copy.folder) not in self._arrivals for copy in others)
+        if not others or entry.duplicated or stayed_behind:
             return bool(others)
         files = [account.file(copy.folder, copy.side, os.fsdecode(copy.name)) for copy in copies]
         sizes = [file.size for file in files if file] or [0]

@@ -8,7 +8,7 @@ import msgspec
 
 from mailsort.mailbox.opening import Mailbox
 from mailsort.mailbox.views import find_views
-from mailsort.maildir.files import scan_mail
+from mailsort.maildir.files import scan_live_mail
 from mailsort.maildir.names import BIN, INBOX
 from mailsort.maildir.purposes import Purpose, may_name_view
 from mailsort.maildir.tree import Tree
@@ -55,7 +55,7 @@ class Roles(msgspec.Struct, frozen=True):
         """What a folder is special for, or would be if it were made."""
         if folder in self.paths:
             return self.special.get(folder)
-        by_name = self.tree.purposes(self.tree.account(self.inbox), (*self.paths, folder))
+        by_name = self.tree.purposes(self.tree.account(self.inbox), (*self.special, folder))
         return _inherited(self.closed, folder) or by_name.get(folder)
 
     def takes_mail(self, folder: str) -> bool:
@@ -99,7 +99,7 @@ def _roles(mailbox: Mailbox, inboxes: Collection[str]) -> list[Roles]:
     renamed = {
         old: new
         for old, new in former.items()
-        if old not in choices and not (old in paths and any(scan_mail(paths[old])))
+        if old not in choices and not (old in paths and any(scan_live_mail(paths[old])))
     }
     closed = {name: Purpose.VIEW if use in _VIEW_USES else Purpose(use) for name, use in uses.items()}
     for typed in mailbox.config.never:

@@ -4,6 +4,7 @@ Copies have the same size, and the sizes of a folder's largest messages are rare
 the files of their sizes, tells enough. Verdicts are cached until a folder has changed much.
 """
 
+import heapq
 import json
 import time
 from collections import defaultdict
@@ -13,8 +14,7 @@ from functools import cache
 from pathlib import Path
 from sqlite3 import Connection
 
-from mailsort.errors import MailsortError
-from mailsort.maildir.files import MailFile, change_times, list_mail, scan_mail
+from mailsort.maildir.files import change_times, scan_live_mail
 from mailsort.maildir.purposes import may_name_view
 from mailsort.store.database import use_cache
 
@@ -37,9 +37,11 @@ def find_views(cache_path: Path, homes: Mapping[str, Path], suspects: Collection
         rows = connection.execute("SELECT * FROM verdicts")
         known = {name: (judged, json.loads(sizes)) for name, judged, sizes in rows}
         if not all(name in known and _still_holds(homes, *known[name]) for name in suspects):
-            now, sizes = time.time(), {name: _count(path) for name, path in homes.items()}
-            views = _views({name: _live_mail(path) for name, path in homes.items()}, suspects)
-            known = {name: (now, {f: sizes[f] for f in (name, *views.get(name, ()))}) for name in suspects}
+            now, mail = time.time(), {name: _sized_mail(path) for name, path in homes.items()}
+            views = _views(mail, suspects)
+            known = {
+                name: (now, {f: len(mail[f]) for f in (name, *views.get(name, ()))}) for name in suspects
+            }
             connection.execute("DELETE FROM verdicts WHERE time < ?", (now - _VALID_SECONDS,))
             connection.executemany(
                 "REPLACE INTO verdicts VALUES (?, ?, ?)", [(n, now, json.dumps(known[n][1])) for n in known]
@@ -53,46 +55,47 @@ def _still_holds(homes: Mapping[str, Path], judged: float, sizes: Mapping[str, i
     def is_alike(folder: Path, size: int) -> bool:
         # A second covers the coarse clock by which directories are stamped.
         untouched = max(change_times(folder), default=0) / 1e9 < judged - 1
-        return untouched or abs(_count(folder) - size) < max(_LEAST_COPIES, _CHANGED_SHARE * size)
+        return untouched or abs(sum(1 for _ in scan_live_mail(folder)) - size) < max(
+            _LEAST_COPIES, _CHANGED_SHARE * size
+        )
 
     recent = 0 <= time.time() - judged < _VALID_SECONDS
     return recent and all(name in homes and is_alike(homes[name], size) for name, size in sizes.items())
 
 
-def _count(folder: Path) -> int:
-    with suppress(OSError, MailsortError):
-        return sum(1 for _ in scan_mail(folder))
-    return 0
+def _sized_mail(folder: Path) -> list[tuple[int, str]]:
+    """The size and path of each message."""
+    found, directory = [], str(folder)
+    for side, entry in scan_live_mail(folder):
+        try:
+            found.append((entry.stat().st_size, f"{directory}/{side}/{entry.name}"))
+        except FileNotFoundError:
+            continue
+    return found
 
 
-def _live_mail(folder: Path) -> list[MailFile]:
-    with suppress(OSError, MailsortError):
-        return [file for file in list_mail(folder) if "T" not in file.name or not file.trashed]
-    return []
-
-
-def _views(mail: Mapping[str, list[MailFile]], suspects: Collection[str]) -> dict[str, set[str]]:
+def _views(mail: Mapping[str, list[tuple[int, str]]], suspects: Collection[str]) -> dict[str, set[str]]:
     """Each view, with the folders that it copies."""
     from mailsort.reading.identity import content_key
     from mailsort.reading.source import UnreadableMessageError
 
-    by_size: dict[int, list[tuple[str, MailFile]]] = defaultdict(list)
+    by_size: dict[int, list[tuple[str, str]]] = defaultdict(list)
     for name, files in mail.items():
-        for file in files:
-            by_size[file.size].append((name, file))
+        for size, path in files:
+            by_size[size].append((name, path))
 
     @cache
-    def key(file: MailFile) -> str:
+    def key(path: str) -> str:
         with suppress(OSError, UnreadableMessageError):
-            return content_key(file.path)
-        return file.path
+            return content_key(path)
+        return path
 
     def holders(name: str) -> list[set[str]]:
         """For each sampled message the other folders that hold it. Empty as soon as too few do."""
-        sample, found = sorted(mail[name], key=lambda file: -file.size)[:_SAMPLE], []
-        for file in sample:
-            alike = [each for each in by_size[file.size] if each[0] != name][:_MOST_OF_ONE_SIZE]
-            found.append({folder for folder, other in alike if key(other) == key(file)})
+        sample, found = heapq.nlargest(_SAMPLE, mail[name]), []
+        for size, path in sample:
+            alike = [each for each in by_size[size] if each[0] != name][:_MOST_OF_ONE_SIZE]
+            found.append({folder for folder, other in alike if key(other) == key(path)})
             if not _enough(name, len(sample) - found.count(set()), len(sample)):
                 return []
         return found

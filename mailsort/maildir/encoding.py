@@ -3,19 +3,16 @@
 import unicodedata
 from collections.abc import Collection, Iterable
 from pathlib import Path
-from typing import Literal
 
 from mailsort.maildir.accounts import Account, has_dovecot_marks
 from mailsort.maildir.names import from_imap
-from mailsort.maildir.syncers.syncer import Syncer
-
-Encoding = Literal["imap", "utf-8"]
+from mailsort.maildir.syncers.syncer import Encoding, Syncer
 
 
 def name_encoding(account: Account, syncers: Iterable[Syncer], folders: Collection[Path]) -> Encoding | None:
     """The encoding that all of them read. None if there is none, or no telling: only ASCII is safe then."""
     shown = _shown_by(folders)
-    needed = {getattr(syncer, "folder_encoding", None) or shown for syncer in syncers}
+    needed = {syncer.folder_encoding or shown for syncer in syncers}
     if account.served:
         # Dovecot also lists a directory that it cannot open, so only those that it has worked in count.
         needed.add(_shown_by(filter(has_dovecot_marks, folders)) or "imap")

@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 from mailsort.maildir.files import SIDES, is_directory, is_folder
-from mailsort.maildir.layouts import subdirectories, walk_folders
+from mailsort.maildir.layouts import walk_folders
 from mailsort.maildir.names import is_usable
 
 
@@ -34,17 +34,19 @@ def _faults(root: Path, directory: Path, depth: int) -> Iterator[Fault]:
         text = f"{directory} has new/ but no cur/, so it is not a Maildir folder."
         yield Fault(directory, text, f"Make it one: mkdir {missing}")
     for name, linked in sorted(entries.items()):
+        if not linked and name in (*SIDES, "tmp"):
+            continue
         path = directory / name
-        if linked and name in SIDES:
+        if name in SIDES:
             text = f"{path} is a link, which mailsort does not follow."
             yield Fault(directory, text, "Put the directory itself there.")
         elif linked:
             yield from _linked(root, path)
-        elif not is_usable(name) and any(walk_folders(path)):
+        elif is_usable(name):
+            yield from _faults(root, path, depth - 1) if depth else ()
+        elif any(walk_folders(path)):
             text = f"The name of {path} is not UTF-8 text on one line, so its mail is left out."
             yield Fault(path, text, "Rename the directory.")
-    for child in subdirectories(directory) if depth else ():
-        yield from _faults(root, child, depth - 1)
 
 
 def _linked(root: Path, link: Path) -> Iterator[Fault]:

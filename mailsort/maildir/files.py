@@ -4,7 +4,7 @@ import os
 import re
 import stat
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import msgspec
@@ -146,6 +146,14 @@ def scan_mail(folder: Path) -> Iterator[tuple[str, os.DirEntry[str]]]:
             ) from error
 
 
+def scan_live_mail(folder: Path) -> Iterator[tuple[str, os.DirEntry[str]]]:
+    """Like `scan_mail`, without what is marked as deleted. A folder that cannot be read has none."""
+    with suppress(OSError, MailsortError):
+        for side, entry in scan_mail(folder):
+            if "T" not in entry.name or "T" not in flags_of(entry.name):
+                yield side, entry
+
+
 def irregular_files(folder: Path) -> list[str]:
     """The `side/name` of each link, pipe and directory that lies among a folder's mail."""
     found = []
@@ -180,4 +188,6 @@ def list_mail(folder: Path) -> list[MailFile]:
 
 
 def change_times(folder: Path) -> list[int]:
-    return [os.lstat(folder / side).st_mtime_ns for side in SIDES if is_directory(folder / side)]
+    """When `new` and `cur` last gained or lost a name."""
+    sides = (f"{folder}/{side}" for side in SIDES)
+    return [os.lstat(side).st_mtime_ns for side in sides if is_directory(side)]

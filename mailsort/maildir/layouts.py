@@ -16,6 +16,7 @@ Levels = tuple[str, ...]
 
 MAILDIR_PLUS_PLUS = ("maildir++", "maildir++-flat", "maildir++-mbsync")
 _MAX_DEPTH = 20
+_NO_FOLDERS = ("cur", "new", "tmp", ".notmuch", ".git")
 
 
 class LayoutUnknownError(MailsortError):
@@ -102,19 +103,26 @@ def _below(top: Path, path: Path) -> tuple[str, ...]:
 
 def subdirectories(directory: Path) -> list[Path]:
     """Those that could be, or hold, folders. Links are not followed."""
-    try:
-        with os.scandir(directory) as entries:
-            names = [entry.name for entry in entries if entry.is_dir(follow_symlinks=False)]
-    except OSError:
-        return []
-    skipped = ("cur", "new", "tmp", ".notmuch", ".git")
-    return [directory / name for name in sorted(names) if name not in skipped and is_usable(name)]
+    return _children(directory, _directories_in(directory))
 
 
 def walk_folders(directory: Path, depth: int = _MAX_DEPTH) -> Iterator[Path]:
     """Every folder in or at `directory`, parents first."""
-    if is_folder(directory):
+    names = _directories_in(directory)
+    # A directory that cannot be listed may still be a folder.
+    if "cur" in names or (not names and is_folder(directory)):
         yield directory
-    if depth:
-        for child in subdirectories(directory):
-            yield from walk_folders(child, depth - 1)
+    for child in _children(directory, names) if depth else ():
+        yield from walk_folders(child, depth - 1)
+
+
+def _directories_in(directory: Path) -> list[str]:
+    try:
+        with os.scandir(directory) as entries:
+            return [entry.name for entry in entries if entry.is_dir(follow_symlinks=False)]
+    except OSError:
+        return []
+
+
+def _children(directory: Path, names: list[str]) -> list[Path]:
+    return [directory / name for name in sorted(names) if name not in _NO_FOLDERS and is_usable(name)]

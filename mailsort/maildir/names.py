@@ -4,8 +4,7 @@ import base64
 import re
 import unicodedata
 
-from mailsort.maildir.purposes import is_special_name as is_special_name
-from mailsort.maildir.purposes import purposes_by_name
+from mailsort.maildir.purposes import is_special_name, purposes_by_name
 
 BIN = "miscellaneous"
 INBOX = "INBOX"

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mailsort.errors import MailsortError
 from mailsort.maildir.accounts import Account, syncer_by_marks, syncer_by_names
-from mailsort.maildir.encoding import Encoding, is_plain, name_encoding
+from mailsort.maildir.encoding import is_plain, name_encoding
 from mailsort.maildir.faults import find_faults
 from mailsort.maildir.files import is_folder, refuse_link
 from mailsort.maildir.layouts import LayoutUnknownError, Levels, walk_folders
@@ -22,7 +22,7 @@ from mailsort.maildir.names import (
     unreserved,
 )
 from mailsort.maildir.purposes import Purpose, purposes_by_name
-from mailsort.maildir.syncers.syncer import Syncer
+from mailsort.maildir.syncers.syncer import Encoding, Syncer
 
 _MAX_LEVELS = 10
 
@@ -38,6 +38,7 @@ class Tree:
         self.root, self.accounts, self.unsynced = root, accounts, unsynced
         self._names: dict[str | Path, str] = {}
         self._last_listing: dict[str, Path] | None = None
+        self._accounts: dict[str, Account] = {}
         self._known: dict[str, str] = {}
         self._encodings: dict[str, Encoding | None] = {}
 
@@ -156,7 +157,9 @@ class Tree:
 
     def account(self, folder: str) -> Account:
         """Mail never moves from one account to another."""
-        return self._split(folder)[0]
+        if folder not in self._accounts:
+            self._accounts[folder] = self._split(folder)[0]
+        return self._accounts[folder]
 
     def require_layout(self, folder: str) -> None:
         """Raises LayoutUnknownError if `folder` is new and there is no telling where to make it."""
@@ -225,7 +228,8 @@ class Tree:
     def _encoding(self, account: Account) -> Encoding | None:
         if account.name not in self._encodings:
             folders = [path for name, path in self._listing().items() if self.account(name) is account]
-            syncers = filter(None, [self.syncer(_join(account, (INBOX,)))])
+            found = self.syncer(_join(account, (INBOX,)))
+            syncers = (account.syncers or [found]) if found else []
             self._encodings[account.name] = name_encoding(account, syncers, folders)
         return self._encodings[account.name]
 

@@ -60,11 +60,6 @@ def preview_undos(
         return [_preview(mailbox.tree, state, list(group), folder) for _, group in groups]
 
 
-def preview_undo(mailbox: Mailbox, run: int | None = None) -> UndoPreview:
-    """What `undo` would take back. Pass its `run.id` on, as the watcher may add a run meanwhile."""
-    return preview_undos(mailbox, run)[0]
-
-
 def undo(
     mailbox: Mailbox,
     run: int | None = None,

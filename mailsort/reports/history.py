@@ -1,15 +1,12 @@
 """Past runs, and what was filed where."""
 
 import os
-import re
-import time
 from contextlib import suppress
-from datetime import datetime, timedelta
 
 import msgspec
+from msgspec.structs import replace
 
 from mailsort.classifier.decision import Decision
-from mailsort.errors import UsageError
 from mailsort.mailbox.opening import Mailbox
 from mailsort.maildir.files import flags_of
 from mailsort.maildir.finder import Finder
@@ -18,12 +15,12 @@ from mailsort.moving.plan import FILING
 from mailsort.moving.runs import RunSummary, summarise
 from mailsort.reading.source import UnreadableMessageError, read_source
 from mailsort.store import journal
+from mailsort.store.choices import Renames
 from mailsort.store.decisions import decision_on
 from mailsort.store.placements import Placement, moves_made, time_before_last
+from mailsort.times import parse_moment
 
 _MAX_DIGITS = 18
-_UNIT_SECONDS = {"m": 60, "h": 3600, "d": 86400, "w": 7 * 86400}
-_SPAN = re.compile(r"(\d{1,6}) ?(m|min|minutes?|h|hours?|d|days?|w|weeks?)( ago)?")
 
 
 class Filing(msgspec.Struct, frozen=True):
@@ -55,6 +52,8 @@ def filings(mailbox: Mailbox, *, since: float = 0, limit: int | None = 20) -> li
         if limit:
             since = max(since, time_before_last(state, FILING, limit))
         placed = list(moves_made(state, since=since, kind=FILING))[-(limit or 0) :]
+        follow = Renames(state).follow
+        placed = [replace(each, folder=follow(each.folder, each.time)) for each in placed]
         decided = {placement.key: decision_on(state, placement.key) for placement in placed}
     finders: dict[str, Finder] = {}
     found = []
@@ -72,22 +71,7 @@ def point_in_history(mailbox: Mailbox, text: str) -> float:
         with mailbox.state() as state:
             if run := journal.find_run(state, int(text)):
                 return run.started
-    return parse_since(text)
-
-
-def parse_since(text: str) -> float:
-    """The moment that a user means by `3d`, `12 hours`, `today`, `yesterday` or `2031-05-17`."""
-    words = text.strip().lower()
-    if span := _SPAN.fullmatch(words):
-        return time.time() - int(span[1]) * _UNIT_SECONDS[span[2][0]]
-    if words in ("today", "yesterday"):
-        midnight = datetime.now().replace(hour=0, minute=0, second=0, microsecond=0)
-        return (midnight - timedelta(days=words == "yesterday")).timestamp()
-    try:
-        return datetime.fromisoformat(words.upper().replace("/", "-")).timestamp()
-    except (ValueError, OverflowError):
-        advice = "Write a span such as 12h, 3d or 2w, a date as YYYY-MM-DD, today or yesterday."
-        raise UsageError(f"Cannot tell what time {text!r} is.", advice) from None
+    return parse_moment(text)
 
 
 def _locate(finder: Finder, placement: Placement) -> str | None:

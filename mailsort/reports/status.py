@@ -116,12 +116,11 @@ def pending_plans(mailbox: Mailbox) -> list[PendingPlan]:
 
 
 def _precision(mailbox: Mailbox, roles: Roles, thorough: bool) -> dict[str, FolderPrecision]:
-    with mailbox.state() as state:
+    with filing_lock(mailbox) if thorough else mailbox.state() as state:
+        account = FilingAccount(mailbox, state, roles)
+        if thorough and account.ledger.position():
+            update_ledger(account)
         achieved = achieved_precision(state, roles.inbox)
-    if thorough and achieved:
-        with filing_lock(mailbox) as state:
-            update_ledger(FilingAccount(mailbox, state, roles))
-            achieved = achieved_precision(state, roles.inbox)
     return {
         folder: FolderPrecision(each.filed, each.corrected, each.precision)
         for folder, each in achieved.items()
@@ -141,8 +140,9 @@ def _broken_settings(mailbox: Mailbox, accounts: list[Roles]) -> list[Problem]:
     folders = dict.fromkeys(rule.folder for rule in mailbox.config.rules)
     known = [name for roles in accounts for name in (*roles.paths, *roles.renamed)]
     unknown = [
-        Problem(f"The setting `never` names {name}, but there is no such folder.", "Correct the name.")
-        for name in mailbox.config.never
+        Problem(f"The setting `{key}` names {name}, but there is no such folder.", "Correct the name.")
+        for key, names in (("never", mailbox.config.never), ("folders", mailbox.config.folders))
+        for name in names
         if not named_levels(name, known)
     ]
     return unknown + [
@@ -163,7 +163,8 @@ def _problems(mailbox: Mailbox, account: Account, inbox: str) -> list[Problem]:
     setup = SyncSetup(mailbox, inbox)
     syncer = next(iter(setup.syncers), None)
     if setup.on_server and setup.account:
-        with mailbox.state() as state:
+        # A state that cannot be opened is reported by `status`.
+        with suppress(MailsortError), mailbox.state() as state:
             if missing := consent_obstacle(state, setup.account):
                 problems.append(Problem(missing.text, missing.advice, missing.lines))
     if syncer and not syncer.config_path:

@@ -59,13 +59,13 @@ def moves_of(state: Connection, keys: Collection[str]) -> dict[str, list[Placeme
     return found
 
 
-def predates(name: str, moves: Iterable[Placement]) -> bool:
-    """Whether a file has a name that one of these moves took from its message.
+def predates(folder: str, name: str, moves: Iterable[Placement]) -> bool:
+    """Whether a file has the place and name that one of these moves took from its message.
 
     No mail program gives that name back. The file is from a backup, or awaits the sync that removes it.
     """
     unique = unique_part(name)
-    return any(unique == unique_part(move.old_file.partition("/")[2]) for move in moves)
+    return any(move.source == folder and unique == unique_part(move.old_file[4:]) for move in moves)
 
 
 def overruled(state: Connection, mail: Iterable[tuple[str, str, str]]) -> list[bool]:
@@ -81,14 +81,9 @@ def overruled(state: Connection, mail: Iterable[tuple[str, str, str]]) -> list[b
         if last.undone:
             return any(move.kind == "filing" for move in moves)
         in_place = folder in (last.folder, renames.follow(last.folder, last.time))
-        return not in_place and not predates(name, moves)
+        return not in_place and not predates(folder, name, moves)
 
     return [is_overruled(*place) for place in places]
-
-
-def placements(state: Connection) -> dict[str, Placement]:
-    """The latest move of each message, by content key."""
-    return {placement.key: placement for placement in moves_made(state)}
 
 
 def time_before_last(state: Connection, kind: str, count: int) -> float:

@@ -81,7 +81,7 @@ def test_destinations_and_the_correction_still_steer_filing(root):
 
 def test_the_draft_is_resumed(root):
     mailbox = open_mailbox(root)
-    apply(mailbox, Review(mailbox, propose(mailbox, "Old", Settings())).accept())
+    apply(mailbox, Review(mailbox, propose(mailbox, ["Old"], Settings())).accept())
     named = mail_files(root / "Old/My own name")
     assert [b"chess.example" in path.read_bytes() for path in named] == [True] * 12
 

@@ -24,10 +24,10 @@ _RECENT = 20
 def history(since: str | None, maildir: Path | None, as_json: bool) -> None:
     """Show past runs, and what was filed where."""
     from mailsort.mailbox.opening import open_mailbox
-    from mailsort.reports.history import filings, parse_since, runs
+    from mailsort.reports.history import filings, point_in_history, runs
 
-    start, limit = (parse_since(since), None) if since else (0.0, _RECENT)
     mailbox = open_mailbox(maildir)
+    start, limit = (point_in_history(mailbox, since), None) if since else (0.0, _RECENT)
     past = runs(mailbox, since=start, limit=limit, with_filings=False)
     filed = filings(mailbox, since=start, limit=limit)
     if as_json:
