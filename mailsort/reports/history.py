@@ -13,7 +13,9 @@ from mailsort.maildir.finder import Finder
 from mailsort.moving.lookup import CLOCK_SLACK_SECONDS, finder_for
 from mailsort.moving.plan import FILING
 from mailsort.moving.runs import RunSummary, summarise
-from mailsort.reading.source import UnreadableMessageError, read_source
+from mailsort.reading.message import Message
+from mailsort.reading.parse import read_message
+from mailsort.reading.source import UnreadableMessageError
 from mailsort.store import journal
 from mailsort.store.choices import Renames
 from mailsort.store.decisions import decision_on
@@ -86,13 +88,9 @@ def _locate(finder: Finder, placement: Placement) -> str | None:
 
 
 def _describe(placement: Placement, path: str, decision: Decision | None) -> Filing:
-    from mailsort.reading.headers import first_mailbox
-    from mailsort.reading.transfer import header_text
-
-    headers = {}
+    message = Message(placement.key)
     with suppress(OSError, UnreadableMessageError):
-        headers = read_source(path).headers
-    name, address = first_mailbox(headers.get(b"from", b""))
+        message = read_message(path)
     return Filing(
         placement.run,
         placement.key,
@@ -100,7 +98,7 @@ def _describe(placement: Placement, path: str, decision: Decision | None) -> Fil
         placement.folder,
         path,
         unread="S" not in flags_of(os.path.basename(path)),
-        subject=header_text(headers.get(b"subject", b"")),
-        sender=name or address,
+        subject=message.subject,
+        sender=message.sender_name or message.sender,
         reason=decision.reason if decision else "",
     )
