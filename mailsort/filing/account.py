@@ -28,6 +28,8 @@ class FilingAccount:
     def __init__(self, mailbox: Mailbox, state: Connection, roles: Roles) -> None:
         self.mailbox, self.state, self.roles, self.inbox = mailbox, state, roles, roles.inbox
         self.ledger, self.listings = Ledger(state, roles.inbox), Listings(state, roles.inbox)
+        self.unreadable: dict[str, str] = {}
+        """The path of each file that `read` has had to pass over, and why."""
 
     def destinations(self) -> dict[str, float]:
         """The folders that were accepted or learned and still exist, and since when."""
@@ -59,6 +61,7 @@ class FilingAccount:
                 progress(stage, start + done, len(files))
 
             loaded = load_messages(self.mailbox, files[start : start + _LOADED_AT_ONCE], report)
+            self.unreadable |= {each.path: each.reason for each in loaded.unreadable}
             yield from zip(loaded.files, loaded.messages, strict=True)
 
     def read_placed(

@@ -52,7 +52,7 @@ def find_changes(account: FilingAccount, progress: Progress) -> Changes:
     changes.dropped = list(stamps)
     _identify(account, changes, progress)
     for change in changes.changed:
-        _put_off_unfinished(change, changes)
+        _put_off_unfinished(change, changes, account.unreadable)
     return changes
 
 
@@ -71,12 +71,25 @@ def _compare(account: FilingAccount, directory: Directory, earlier: str | None) 
     yield Change(directory, stamp if settled else str(status.st_ino), known - names, added, replaced)
 
 
-def _put_off_unfinished(change: Change, changes: Changes) -> None:
+def _put_off_unfinished(change: Change, changes: Changes, unreadable: dict[str, str]) -> None:
     """A program that ignores `tmp` may still be writing a file, which its directory will not show."""
     recent = range(time.time_ns() - _WRITING_NS, time.time_ns() + _WRITING_NS)
-    finished = [file for file in change.added if file in changes.identities or file.mtime_ns not in recent]
+    finished = [
+        file
+        for file in change.added
+        if file in changes.identities
+        or file.mtime_ns not in recent
+        or _is_too_costly(unreadable.get(file.path))
+    ]
     if len(finished) < len(change.added):
         change.added, change.stamp = finished, change.stamp.partition(" ")[0]
+
+
+def _is_too_costly(reason: str | None) -> bool:
+    """More of the file would not help, and every try would hold up the other mail."""
+    from mailsort.reading.batches import TOO_LARGE, TOO_SLOW
+
+    return reason in (TOO_LARGE, TOO_SLOW)
 
 
 def _identify(account: FilingAccount, changes: Changes, progress: Progress) -> None:
