@@ -41,6 +41,7 @@ class TreeBuilder:
         self._existing = {folder.existing: label for label, folder in enumerate(folders) if folder.exists}
         self._matched = np.array([self._existing[name] for name in matches.names], np.int32)
         self._attracting = {self._existing[name] for name in scope.among if name not in matches.unthemed}
+        self._own_parents = self._parents_of_kinds()
 
     @property
     def room_at_top(self) -> int:
@@ -56,7 +57,7 @@ class TreeBuilder:
     def add_senders(self, eligible: Mask, new: Mask) -> None:
         """Lists and senders, under the parent of their kind. Only `new` mail is a reason for a folder."""
         rows = np.flatnonzero(eligible & (self.labels == UNASSIGNED))
-        parents = {kind: label for kind in Kind if (label := self._own_parent(kind)) is not None}
+        parents = dict(self._own_parents)
         for group in sender_folders(self._corpus, rows, parents) if len(rows) else ():
             arrivals = np.count_nonzero(new[group.rows])
             if (label := self._existing_for(group, parents.get(group.kind))) is not None:
@@ -101,16 +102,15 @@ class TreeBuilder:
         self.labels[rows], self.settled[rows] = labels, True
         self.confidence[rows] = self.typicality[rows] = confidence
 
-    def _own_parent(self, kind: Kind) -> int | None:
-        """The folder that the user already has for a kind of mail."""
+    def _parents_of_kinds(self) -> dict[Kind, int]:
+        """The folders that the user already has for kinds of mail."""
         usable = [
             folder.existing
             for folder in self.folders
             if folder.exists and not folder.sealed and is_inside(folder.existing, self._scope.within)
             if folder.existing == self._scope.base or folder.existing not in self._scope.sources
         ]
-        name = parent_for(kind, usable)
-        return self._existing[name] if name else None
+        return {kind: self._existing[name] for kind in Kind if (name := parent_for(kind, usable))}
 
     def _existing_for(self, group: SenderFolder, parent: int | None) -> int | None:
         if parent is None or not group.names:
@@ -152,7 +152,7 @@ class TreeBuilder:
         return next((at for at in sorted(self._attracting) if self.folders[at].name.casefold() == name), None)
 
     def _parent_of_people(self, rows: Labels) -> int | None:
-        folders, kinds = self.folders, {self._own_parent(kind) for kind in Kind}
+        folders, kinds = self.folders, self._own_parents.values()
         parents = np.array([folders[label].parent for label in self._matched.tolist()], np.int32)
         parents[np.isin(parents, [TOP, folders.base])] = UNASSIGNED
         counts = np.bincount(relabel(self._matches.acquainted[rows], parents) + 1, minlength=2)[1:]
