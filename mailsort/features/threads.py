@@ -8,6 +8,7 @@ strangers share subjects, so the people must have something to do with each othe
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import chain
 
 import numpy as np
@@ -35,7 +36,7 @@ _Links = Iterator[tuple[int, int]]
 
 def find_threads(messages: Sequence[Message]) -> Labels:
     """Numbers the threads in the order of their first message. Copies of a message share one."""
-    subjects = [topic_of(message.subject) for message in messages]
+    subjects = list(map(cache(topic_of), [message.subject for message in messages]))
     topics = [topic.lower() for topic, _ in subjects]
     marked = [is_marked for _, is_marked in subjects]
     pairs = chain(_links_by_id(messages, topics, marked), _links_by_subject(messages, topics, marked))

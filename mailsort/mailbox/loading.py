@@ -11,6 +11,7 @@ from mailsort.mailbox.opening import Mailbox
 from mailsort.mailbox.skipped import Skipped
 from mailsort.maildir.files import MailFile, scan_mail
 from mailsort.progress import Progress, silently
+from mailsort.reading.batches import LASTING_REASONS, read_batches
 from mailsort.reading.message import Message
 from mailsort.store import cache
 from mailsort.store.database import use_cache
@@ -65,8 +66,6 @@ def _read(connection: Connection, files: Sequence[MailFile], progress: Progress)
     missing = [index for index in order if results[index] is None]
     if not missing:
         return results
-    from mailsort.reading.batches import TOO_LARGE, TOO_SLOW, read_batches
-
     done = 0
     progress("Reading mail", done, len(missing))
     with closing(read_batches([files[index].path for index in missing])) as batches:
@@ -74,11 +73,8 @@ def _read(connection: Connection, files: Sequence[MailFile], progress: Progress)
             read = list(zip(missing[done : done + len(batch)], batch, strict=True))
             for index, result in read:
                 results[index] = result
-            # Other failures may pass, and cost little to meet again.
             lasting = [
-                (files[at], result)
-                for at, result in read
-                if isinstance(result, bytes) or result in (TOO_SLOW, TOO_LARGE)
+                (files[at], each) for at, each in read if isinstance(each, bytes) or each in LASTING_REASONS
             ]
             cache.remember(connection, lasting)
             done += len(batch)

@@ -20,8 +20,14 @@ MAX_MEMORY_BYTES = 256 * 1024 * 1024
 """Beyond what an idle worker holds."""
 TOO_SLOW = "reading it takes too long"
 TOO_LARGE = "reading it takes too much memory"
+CRASHED = "the parser crashes on it"
+LASTING_REASONS = (TOO_SLOW, TOO_LARGE, CRASHED)
+"""Other failures may pass, and cost little to meet again."""
 OUT_OF_MEMORY = 3
 """A worker's exit code."""
+_REASONS = {-signal.SIGPROF: TOO_SLOW, OUT_OF_MEMORY: TOO_LARGE} | dict.fromkeys(
+    (-signal.SIGSEGV, -signal.SIGBUS, -signal.SIGABRT), CRASHED
+)
 
 BATCH = 250
 PER_WORKER = 400
@@ -71,8 +77,7 @@ class _Worker:
         """If the worker dies, its paths are tried one by one, to find the message that is to blame."""
         if (results := self._answer()) is not None:
             return results
-        reasons = {-signal.SIGPROF: TOO_SLOW, OUT_OF_MEMORY: TOO_LARGE}
-        reason = reasons.get(self.process.wait(), "the parser crashed on it")
+        reason = _REASONS.get(self.process.wait(), "the process that was reading it has been stopped")
         # Only time is counted for each message apart, so any other death is tried on a fresh worker too.
         if len(self._paths) == 1 and (self._was_fresh or reason == TOO_SLOW):
             return [UnreadableMessageError(reason)]

@@ -7,10 +7,13 @@ import msgspec
 import pytest
 
 from mailsort.errors import MailsortError
+from mailsort.mailbox.loading import load_messages
+from mailsort.mailbox.opening import open_mailbox
+from mailsort.maildir.files import list_mail
 from mailsort.reading import batches
-from mailsort.reading.batches import TOO_LARGE, TOO_SLOW, read_batches
+from mailsort.reading.batches import CRASHED, TOO_LARGE, TOO_SLOW, read_batches
 from mailsort.reading.message import Message
-from tests.mail import compose
+from tests.mail import compose, deliver, make_maildir
 from tests.reading.samples import HEAD, MIXED, PLAIN, multipart, part
 
 # Stands for a parser with faults that nobody knows yet. The file's name chooses the fault.
@@ -59,7 +62,7 @@ def results_of(directory, files):
     ("fault", "reason"),
     [
         ("spin", TOO_SLOW),
-        ("crash", "the parser crashed on it"),
+        ("crash", CRASHED),
         ("raise", "reading it failed with ZeroDivisionError"),
     ],
 )
@@ -154,3 +157,15 @@ def test_under_a_memory_cap_hostile_mail_is_read_or_named_and_its_neighbours_are
     results = results_of(tmp_path, files)
     assert results[1::2] == ["Allotment rota"] * 80
     assert results[-1] in (TOO_LARGE, TOO_SLOW)
+
+
+def test_a_message_that_ends_its_worker_is_not_tried_again_but_an_empty_file_is(tmp_path, start_workers_with):
+    inbox = make_maildir(tmp_path / "Mail") / "INBOX"
+    deliver(inbox, name="crash")
+    deliver(inbox, b"")
+    mailbox, read = open_mailbox(inbox.parent), []
+    start_workers_with(FAULTY_PARSER)
+    for _ in range(2):
+        loaded = load_messages(mailbox, list_mail(inbox), lambda stage, done, total: read.append(total))
+        assert {each.reason for each in loaded.unreadable} == {CRASHED, "it is empty"}
+    assert (read[0], read[-1]) == (2, 1)
