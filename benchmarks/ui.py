@@ -20,7 +20,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from statistics import median
 
-ROUNDS = 5
+ROUNDS = 3
 QUIET_SECONDS = 0.6
 BARE_APP = """
 from textual.app import App
@@ -35,46 +35,53 @@ class Bare(App):
 
 Bare().run()
 """
-ESCAPE = "\x1b[27u"  # Unlike a bare escape, this is not waited on as the start of a sequence.
+ESCAPE = "\x1b"
 KEYS = [
     # Its name, the key, and a text that shows that it has answered. The last keys undo all the edits.
-    *[("more folders", "+", "Split")] * 2,
-    *[("fewer folders", "-", "Joined")] * 3,
-    ("stricter", "]", "Strictness"),
-    ("less strict", "[", "Strictness"),
     ("last row", "G", "message"),
     ("first folder", "g", "messages"),
     ("next folder", "j", "messages"),
-    ("first folder", "g", "messages"),
-    ("split", "s", "Split"),
+    *[("fold all", "z", "Folder")] * 2,
+    ("open jump", "f", "Jump to"),
+    ("jump", "\r", "Strictness"),
+    ("stricter", "]", "Strictness"),
+    ("less strict", "[", "Strictness"),
+    ("fewer folders", "-", "Joined"),
+    ("more folders", "+", "Split"),
     ("undo", "u", "Undone"),
     ("redo", "U", "Redone"),
     ("open rename", "r", "suggestion"),
     ("type a name", "X", "as typed"),
     ("rename", "\r", "Renamed"),
-    ("open merge", "m", "most alike"),
+    ("open put under", "p", "Find a folder"),
+    *[("type a name", letter, "new folder") for letter in "QQ"],
+    ("put under", "\r", "Moved"),
+    ("leave alone", "x", "alone"),
+    ("leave alone", "x", "Restored"),
+    ("open merge", "m", "Find a folder"),
     ("merge", "\r", "Merged"),
-    ("reject", "x", "Rejected"),
-    *[("undo", "u", "Undone")] * 4,
-    ("last row", "G", "message"),
-    ("first folder", "g", "messages"),
     ("to the messages", "\t", "▌"),
     ("next message", "j", "→"),
     ("next page", "\x06", "→"),
+    *[("select", " ", "✓")] * 2,
+    ("open move", "m", "Move to"),
+    ("move", "\r", "sent to"),
     ("last message", "G", "→"),
     *[("order", "o", "first")] * 3,
     ("read", "\r", "Message"),
     ("close", ESCAPE, "Strictness"),
-    ("open move", "m", "Move to"),
-    ("move", "\r", "sent to"),
-    ("open search", "/", "subjects"),
+    ("open search", "/", "is:unread"),
     *[("search, each letter", letter, "with “") for letter in "err"],
     ("end search", ESCAPE, "messages"),
+    ("first question", "i", "belong"),
+    *[("next question", "1", "Sent to"), ("next question", "2", "Sent to")] * 2,
+    ("skip a question", "s", "Skipped"),
+    ("close", ESCAPE, "Strictness"),
     ("open accept", "a", "Yes (y)"),
     ("close", "n", "Strictness"),
     ("help", "?", "Help"),
     ("close", ESCAPE, "Strictness"),
-    *[("undo", "u", "Undone")] * 8,
+    *[("undo", "u", "Undone")] * 14,
 ]
 
 

@@ -1,4 +1,4 @@
-"""Draws docs/screenshot.svg: the review screen, on the sample mailbox.
+"""Draws docs/screenshot.svg: a question beside the tree, on the sample mailbox.
 
 python docs/screenshot.py
 """
@@ -13,13 +13,15 @@ from mailsort.mailbox.demo import throwaway_mailbox
 from mailsort.tui.app import MailsortApp
 from mailsort.tui.review.screen import ReviewScreen
 
-SIZE = 146, 38
+SIZE = 124, 35
+ANSWERS = 3
 
 
 async def draw(app: MailsortApp) -> str:
     async with app.run_test(size=SIZE) as pilot, asyncio.timeout(120):
         while not isinstance(app.screen, ReviewScreen):
             await pilot.pause(0.1)
+        await pilot.press("i", *"1" * ANSWERS)
         await pilot.pause(2)
         return app.export_screenshot(title="mailsort demo", simplify=True)
 

@@ -17,6 +17,7 @@ from mailsort.progress import Progress
 from mailsort.proposing.scope import find_scope
 from mailsort.proposing.settings import Settings
 from mailsort.reading.batches import start_reader
+from mailsort.tui import keys
 from mailsort.tui.moving import Moves
 from mailsort.tui.widgets.dialogs import Confirmation, Notice, reporting
 from mailsort.tui.widgets.job import Job
@@ -154,6 +155,11 @@ class Flows:
             return [apply(review.mailbox, review.accept(answer.only), progress)]
 
         advice = self._keep_filing()
+        for drawer in review.proposal.survey.unthemed[:1]:
+            advice += [
+                "",
+                f"{drawer} has no theme, so it got no mail. On the home screen, {keys.named('dissolve')} dissolves it.",
+            ]
         if answer.only is not None:
             advice.insert(0, "The other folders are kept as a draft.")
         self.move(lambda moves: moves.carry_out("Moving mail", work, advice), review.mailbox)

@@ -16,9 +16,12 @@ def strictness_title(proposal: Proposal) -> str:
 
 
 class Dial(Vertical):
+    HEIGHT = 7
+
     def __init__(self) -> None:
         self._plot, self._axis = Sparkline(), Canvas("axis")
         super().__init__(self._plot, self._axis, id="dial")
+        self.styles.height = self.HEIGHT
 
     def show(self, proposal: Proposal) -> None:
         self._plot.data, share = bin_sizes(proposal), (strictness(proposal) + 0.5) / (STEPS + 1)

@@ -76,6 +76,14 @@ class OutlineRows(Rows):
         cursor = labels.index(label) if label in labels else min(self.cursor, max(len(labels) - 3, 0))
         self.show(len(labels), self._row, cursor, heading=_heading)
 
+    def fold_to_fit(self, room: int) -> None:
+        """Folds the longest branches until the whole tree takes no more than `room` rows."""
+        self.reveal(self.node.label)
+        for node in sorted((node for node in self.nodes if not node.depth), key=lambda node: -node.children):
+            if node.children and self.count > room:
+                self._folded.add(node.label)
+                self.reveal(self.node.label)
+
     def fold(self) -> None:
         """On a folder with nothing to fold, it goes to the parent."""
         node = self.node

@@ -26,7 +26,7 @@ from mailsort.tui.review.teaching import TeachingScreen
 from mailsort.tui.widgets.canvas import set_titles
 from mailsort.tui.widgets.dialogs import Reader, reporting
 from mailsort.tui.widgets.field import Field
-from mailsort.tui.widgets.page import TALL, WIDE, Page
+from mailsort.tui.widgets.page import FRAME, TALL, WIDE, Page
 from mailsort.tui.widgets.picker import Choice, Picker, among
 from mailsort.tui.widgets.text import MUTED, line
 
@@ -66,6 +66,8 @@ class ReviewScreen(Page[Accepted | None]):
     async def on_mount(self) -> None:
         self.set_focus(self._folders)
         await self._show(Change(""))
+        height = self.app.size.height
+        self._folders.fold_to_fit(height - FRAME - (Dial.HEIGHT if height >= TALL else 0))
         named, history = keys.named, self.review.history
         if history.edited:
             self.say(f"Resumed your draft. {named('undo')} sets it aside and starts afresh.", "$accent")

@@ -16,6 +16,7 @@ from mailsort.tui.review import menus
 from mailsort.tui.review.editor import Editor
 from mailsort.tui.review.outline import OutlineRows
 from mailsort.tui.widgets.canvas import set_titles
+from mailsort.tui.widgets.page import FRAME
 from mailsort.tui.widgets.picker import Menu
 from mailsort.tui.widgets.reading import ShownMessage
 from mailsort.tui.widgets.text import MUTED, line
@@ -36,6 +37,7 @@ class TeachingScreen(QuestionScreen):
 
     async def on_mount(self) -> None:
         await self._show(Change(""))
+        self._tree.fold_to_fit(self.app.size.height - FRAME)
         self.say("Each answer draws in the mail like it. Nothing moves until you accept.", MUTED)
 
     def menu(self) -> Callable[[str], Menu[Target]]:

@@ -16,6 +16,8 @@ from mailsort.tui.widgets.text import KEY, MUTED, Part, apart, fit, line, paragr
 
 _Result = TypeVar("_Result")
 WIDE, TALL = 120, 36
+FRAME = 6
+"""The rows of a page that a list with a heading cannot use."""
 _KEY_WIDTH = 11
 
 
