@@ -13,15 +13,14 @@ from mailsort.mailbox.demo import throwaway_mailbox
 from mailsort.tui.app import MailsortApp
 from mailsort.tui.review.screen import ReviewScreen
 
-SIZE = 124, 35
-ANSWERS = 3
+SIZE = 132, 34
 
 
 async def draw(app: MailsortApp) -> str:
     async with app.run_test(size=SIZE) as pilot, asyncio.timeout(120):
         while not isinstance(app.screen, ReviewScreen):
             await pilot.pause(0.1)
-        await pilot.press("i", *"1" * ANSWERS)
+        await pilot.press("i", "1")
         await pilot.pause(2)
         return app.export_screenshot(title="mailsort demo", simplify=True)
 

@@ -5,15 +5,17 @@ from collections.abc import Callable, Sequence
 
 from textual.app import App
 
+from mailsort.errors import FAILURES, explained
 from mailsort.filing.undoing import undo_previews
 from mailsort.mailbox.opening import Mailbox
-from mailsort.moving.apply import finish_pending, wait_for_sync
+from mailsort.moving.apply import finish_pending, finish_run, wait_for_sync
 from mailsort.moving.outcome import Outcome, combined
 from mailsort.moving.plan import UNDO
 from mailsort.moving.undo import undo
 from mailsort.progress import Progress
 from mailsort.reports.status import pending_plans
 from mailsort.reports.wording import describe_run, obstacle_lines, outcome_lines, undo_lines
+from mailsort.server import consent
 from mailsort.tui import keys
 from mailsort.tui.widgets.dialogs import Confirmation, Notice
 from mailsort.tui.widgets.job import Job, StoppedError
@@ -63,6 +65,11 @@ class Moves:
             await self.carry_out("Undoing", lambda progress: [undo(self._mailbox, run, progress, keys=[key])])
 
     async def _completed(self, outcome: Outcome) -> bool:
+        """Offers to connect if that is what the run waits for, and waits for anything else."""
+        for offer in await asyncio.to_thread(consent.offers_for, self._mailbox, outcome.waiting):
+            if reasons := await self._connect(offer, outcome):
+                await self._app.push_screen_wait(Notice("The plan waits", [*reasons, "", _kept()]))
+                return False
         if outcome.waiting:
             notes = [
                 *outcome.warnings,
@@ -72,6 +79,24 @@ class Moves:
             ]
             await Job("Waiting", notes).run(lambda progress: wait_for_sync(self._mailbox, outcome, progress))
         return True
+
+    async def _connect(self, offer: consent.Offer, outcome: Outcome) -> list[str]:
+        """Returns why it did not, if so."""
+
+        def sign_in(progress: Progress) -> list[str]:
+            progress("Signing in", 0, 0)
+            return consent.connect(self._mailbox, offer)
+
+        if not await self._app.push_screen_wait(Confirmation(offer.question, offer.lines)):
+            return list(obstacle_lines(outcome.waiting))
+        try:
+            findings = await Job("Connecting").run(sign_in)
+        except FAILURES as error:
+            return [explained(error).message, explained(error).advice]
+        await Job("Moving mail on the server", findings, _STAGES).run(
+            lambda progress: finish_run(self._mailbox, outcome, progress)
+        )
+        return []
 
 
 def _kept() -> str:

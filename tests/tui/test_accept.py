@@ -1,16 +1,13 @@
 import pytest
 
+from benchmarks.loopback import SyncedAccount, running_dovecot
 from mailsort.mailbox.opening import open_mailbox
 from mailsort.proposing.editing.drafts import restore_draft
-from mailsort.reports.status import pending_plans
 from mailsort.store.reviews import reviewed
 from tests.mail import counts, make_folder, snapshot
+from tests.moving.plans import configure
 from tests.proposing.editing.proposals import LEAVES, fixed_proposal, letter, sizes
-from tests.sync.conftest import dovecot
-from tests.sync.programs import SAFE, Mbsync, Server
 from tests.tui.driving import SMALL, reviewing
-
-__all__ = ["dovecot"]
 
 
 @pytest.mark.parametrize("keys", [["enter"], ["a", "y", "escape"]])
@@ -98,43 +95,48 @@ async def test_a_failure_is_explained_and_the_edits_are_kept(mailbox, root, prop
 
 
 @pytest.fixture
-def mbsync(dovecot, tmp_path_factory):
-    server = Server(*dovecot)
-    for number in range(LEAVES["roses"]):
-        server.imap.append("INBOX", r"\Seen", None, letter("roses", number))
-    # A short path, because mbsync aborts on a long one.
-    syncer = Mbsync(server, tmp_path_factory.mktemp("m") / "Mail")
-    syncer.sync()
-    yield syncer
-    server.imap.logout()
+def account(home):
+    with running_dovecot() as dovecot:
+        account = SyncedAccount(dovecot, home)
+        for number in range(LEAVES["roses"]):
+            account.append(letter("roses", number), flags=r"\Seen")
+        account.sync()
+        yield account
+        account.imap.logout()
 
 
-async def test_long_warnings_and_the_buttons_fit_a_small_screen(mbsync):
-    mbsync.config.write_text(mbsync.config.read_text().replace(SAFE, "Patterns INBOX"))
-    mailbox = open_mailbox(mbsync.root)
-    async with reviewing(mailbox, fixed_proposal(mailbox, {"Garden": ("roses",)}), (80, 16)) as user:
+def reviewing_roses(account, size=SMALL):
+    mailbox = open_mailbox(account.root)
+    return reviewing(mailbox, fixed_proposal(mailbox, {"Garden": ("roses",)}), size)
+
+
+async def test_it_connects_only_after_a_yes_and_then_does_the_whole_job(account):
+    async with reviewing_roses(account) as user:
         await user.press("a")
-        await user.sees("mbsync will upload", "pgdn", "No (n)", "INBOX/Garden")
-        await user.press(*["pagedown"] * 4)
-        await user.sees("Patterns", "No (n)")
-
-
-@pytest.mark.parametrize("patient", [True, False])
-async def test_in_a_synced_tree_it_waits_and_says_what_for(mbsync, patient):
-    mailbox = open_mailbox(mbsync.root)
-    async with reviewing(mailbox, fixed_proposal(mailbox, {"Garden": ("roses",)})) as user:
-        await user.press("a")
-        await user.sees("mbsync will upload", "once they have synced")
+        await user.sees("Move 7 messages")
         await user.press("y")
-        await user.sees("Waiting for a sync", "INBOX/Garden", "mbsync")
-        assert counts(mbsync.root) == {"INBOX": 7}
-        if not patient:
-            await user.press("escape")
-            await user.sees("the plan is kept")
-            await user.press("enter")
-            await user.sees("7 moves pending")
-            assert pending_plans(mailbox)
-        mbsync.sync()
-        await user.press(*"f" * (not patient))
+        await user.sees("Connect to", "127.0.0.1")
+        await user.press("enter")
+        await user.sees("The plan waits", "mailsort connect")
+        await user.press("enter")
+        await user.sees("7 moves pending")
+        assert account.count("INBOX") == 7
+        await user.press("f")
+        await user.sees("Connect to")
+        await user.press("y")
         await user.sees("Moved 7 messages to INBOX/Garden.")
-    assert counts(mbsync.root) == {"INBOX/Garden": 7}
+    assert (account.count("INBOX.Garden"), counts(account.root)) == (7, {"INBOX/Garden": 7})
+
+
+async def test_a_local_move_waits_for_a_sync_and_says_so(account):
+    configure('moves = "local"\n')
+    async with reviewing_roses(account, (80, 14)) as user:
+        await user.press("a")
+        await user.sees("mbsync will upload", "pgdn", "No (n)", "Garden")
+        await user.press("pagedown", "pagedown")
+        await user.sees("once they have synced", "No (n)")
+        await user.press("y")
+        await user.sees("Waiting", "INBOX/Garden")
+        assert counts(account.root) == {"INBOX": 7}
+        account.sync()
+        await user.sees("Moved 7 messages to INBOX/Garden.")

@@ -7,7 +7,7 @@ from textual.content import Content
 from mailsort.moving.runs import RunSummary
 from mailsort.reports.history import Filing
 from mailsort.reports.overview import Overview, time_of
-from mailsort.reports.wording import advice_lines, moment, obstacle_lines, run_result, run_title
+from mailsort.reports.wording import advice_lines, moment, obstacle_lines, run_result
 from mailsort.text import counted
 from mailsort.tui import keys
 from mailsort.tui.widgets.text import FAINT, MUTED, apart, fit, line, paragraph
@@ -19,7 +19,7 @@ def event_line(event: RunSummary | Filing, width: int) -> Content:
         subject = (event.subject or "(no subject)", "bold" if event.unread else "")
         place = fit((f"→ {event.folder.rpartition('/')[2]}", "$success"), min(width // 4, 24) + 2)
         return apart(line(when, subject, (f"  {event.reason}", MUTED)), place, width)
-    title = run_title(event)
+    title = event.title
     result = (f"  {run_result(event, brief=True)}", "$accent" if event.pending else MUTED)
     return line(when, (title[0].upper() + title[1:], "" if event.can_undo else MUTED), result)
 
@@ -35,7 +35,7 @@ def event_story(event: RunSummary | Filing) -> list[str]:
             event.reason,
         ]
     moved = (f"{count:>8,}  {folder}" for folder, count in event.moved.items())
-    return [f"{moment(event.started)}, {run_title(event)}: {run_result(event)}", "", *moved]
+    return [f"{moment(event.started)}, {event.title}: {run_result(event)}", "", *moved]
 
 
 def status_lines(overview: Overview, width: int, height: int) -> list[Content]:

@@ -10,7 +10,7 @@ from textual.content import Content
 
 from mailsort.text import plain
 
-MUTED, FAINT, KEY = "$text-muted", "$text-disabled", "bold $accent"
+MUTED, FAINT, KEY = "$foreground 62%", "$foreground 30%", "bold $accent"
 Part = str | tuple[str, str] | Content
 """Text, text and its style, or what `line` has made."""
 
