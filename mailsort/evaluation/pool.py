@@ -15,7 +15,8 @@ from mailsort.mailbox.loading import load_messages
 from mailsort.mailbox.opening import Mailbox
 from mailsort.mailbox.skipped import Skipped
 from mailsort.maildir.files import SIDES, is_folder, list_mail
-from mailsort.maildir.names import BIN, INBOX, from_imap, is_special_folder
+from mailsort.maildir.names import BIN, INBOX, from_imap
+from mailsort.maildir.purposes import purposes_by_name
 from mailsort.progress import Progress, silently
 from mailsort.reading.batches import read_batches
 from mailsort.reading.message import Message
@@ -81,7 +82,7 @@ def _labelled_files(root: Path, levels: tuple[str, ...] = ()) -> Iterator[tuple[
     with os.scandir(directory) as listing:
         entries = sorted(listing, key=lambda entry: entry.name)
     if is_folder(directory):
-        if not (is_special_folder(name) or name.casefold().endswith(BIN)):
+        if not (purposes_by_name([name]) or name.casefold().endswith(BIN)):
             yield from ((label, file.path) for file in list_mail(directory))
         entries = [entry for entry in entries if entry.is_dir() and entry.name not in (*SIDES, "tmp")]
     for entry in entries:
