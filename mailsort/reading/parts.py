@@ -24,6 +24,7 @@ MAX_PLAIN_BYTES = 64 * 1024
 ENCLOSING_TYPES = ("message/rfc822", "message/global")
 
 _MIME_HEADERS = ("content-type", "content-transfer-encoding", "content-disposition")
+_NO_TEXT = re.compile(rb"\ncontent-type:\s*+(?:image|audio|video|application)/(?!ics)", re.IGNORECASE)
 # Some list servers append their footer to a base64 body as it is: after a rule, or as a paragraph of prose.
 _FOOTER = re.compile(r"\n(?:[-_]{2}|\n[A-Za-z0-9+/=]*+.)")
 
@@ -87,11 +88,18 @@ def parts_of(source: Source) -> Part:
     """The root of a message's parts. Raises UnreadableMessageError if mail-parser gives up."""
     names = filter(source.headers.__contains__, map(str.encode, _MIME_HEADERS))
     head = b"".join([b"%s: %s\n" % (name, source.headers[name]) for name in names])
-    body = b"\n--".join(source.body.split(b"\n--", MAX_PARTS + 1)[: MAX_PARTS + 1])
+    body = b"\n--".join(map(_capped, source.body.split(b"\n--", MAX_PARTS + 1)[: MAX_PARTS + 1]))
     try:
         return Part(_TreeOnly.from_bytes(b"%s\n%s" % (head, body)).message)
     except (MailParserError, RecursionError) as error:
         raise UnreadableMessageError("its parts are damaged or nested too deeply") from error
+
+
+def _capped(stretch: bytes) -> bytes:
+    """The parser goes line by line, and of a picture or a document only the headers are of use."""
+    if len(stretch) > MAX_HEADER_BYTES and _NO_TEXT.search(head := stretch.partition(b"\n\n")[0]):
+        return head + b"\n\n"
+    return stretch
 
 
 @lru_cache(maxsize=256)
