@@ -90,10 +90,10 @@ class Lexicon:
         return scale_rows(block[:, : len(weights)], length / norms)
 
 
-def learn_lexicon(counts: Counts, threads: Labels) -> tuple[Lexicon, Labels]:
-    """The lexicon, and the language of each message. A term is counted once for each thread that has it."""
+def learn_lexicon(counts: Counts, threads: Labels, least: int = 2) -> tuple[Lexicon, Labels]:
+    """The lexicon, and the language of each message. A term or party must be in `least` threads."""
     in_texts = column_counts(counts.text)
-    shared = np.flatnonzero(in_texts > 1)
+    shared = np.flatnonzero(in_texts >= least)
     words = [counts.words[column] for column in shared]
     text, subjects = counts.text[:, shared], counts.subjects[:, shared]
     listed = stop_lists(words)
@@ -112,7 +112,7 @@ def learn_lexicon(counts: Counts, threads: Labels) -> tuple[Lexicon, Labels]:
     by_thread, to_terms = membership(threads), csr_array(membership(terms).T)
     text, subjects = csr_array(text @ to_terms), csr_array(subjects @ to_terms)
     spread = column_counts(csr_array(by_thread @ text))
-    kept = np.flatnonzero(spread > 1)
+    kept = np.flatnonzero(spread >= least)
     # A word is common or rare within its own language, or all mail in a second one would look alike.
     term_languages = np.zeros(len(spread), np.int32)
     term_languages[terms[terms >= 0]] = word_languages[terms >= 0]
@@ -124,7 +124,7 @@ def learn_lexicon(counts: Counts, threads: Labels) -> tuple[Lexicon, Labels]:
 
     thread_count = by_thread.shape[0]
     party_spread = column_counts(csr_array(by_thread @ counts.involved))
-    parties = np.flatnonzero(party_spread > 1)
+    parties = np.flatnonzero(party_spread >= least)
     numbers = np.full(len(spread) + 1, UNASSIGNED, np.int32)
     numbers[kept] = np.arange(len(kept))
     known = np.flatnonzero((terms == UNASSIGNED) | (numbers[terms] != UNASSIGNED))
