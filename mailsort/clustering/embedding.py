@@ -4,24 +4,27 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mailsort.arrays import Floats, Sparse, dense, normalise_rows, row_blocks
-from mailsort.clustering.default.space import SAMPLE, build_space
+from mailsort.arrays import Floats, Sparse, dense, normalise_rows
+from mailsort.clustering.default.space import beyond_sample, build_space
+from mailsort.clustering.default.tuning import TUNING
+
+SMOOTHINGS = 3
 
 
 class Embeddings(NamedTuple):
-    """Each is documents x topics, with rows of unit length, or zeros for a document that shares no term."""
+    """Each is documents x topics, with rows of unit length."""
 
     topics: Floats
     smoothed: Floats
     """Averaged over nearest neighbours, which draws each group together."""
 
 
-def embed(vectors: Sparse, days: Floats, seed: int) -> Embeddings:
-    """Latent semantic analysis of the first `SAMPLE` rows, applied to all of them."""
-    space = build_space(vectors[:SAMPLE], days[:SAMPLE], 0, seed)
-    topics, smoothed = [space.topics], [space.smoothed]
-    for rows in row_blocks(vectors.shape[0] - SAMPLE) if vectors.shape[0] > SAMPLE else []:
-        views = space.view(vectors[SAMPLE + rows.start : SAMPLE + rows.stop])
+def embed(vectors: Sparse, days: Floats, seed: int = 0) -> Embeddings:
+    """Latent semantic analysis of a sample of the rows, applied to all of them."""
+    space = build_space(vectors, days, vectors.shape[1], TUNING)
+    topics, smoothed = [space.topics], [space.smoothed(SMOOTHINGS)]
+    for rows in beyond_sample(vectors.shape[0]):
+        views = space.view(vectors[rows])
         topics.append(views.topics)
-        smoothed.append(normalise_rows(dense(views.neighbours @ space.smoothed)))
+        smoothed.append(normalise_rows(dense(views.neighbours @ smoothed[0])))
     return Embeddings(np.concatenate(topics), np.concatenate(smoothed))

@@ -6,10 +6,9 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from mailsort.arrays import Floats, Labels, Mask, Sparse, dense, normalise_rows, ratio
+from mailsort.arrays import Floats, Labels, Sparse, dense, normalise_rows, ratio
 
 Linkage: TypeAlias = Literal["single", "complete", "average", "centroid"]
-_KIN = 3  # Above any cosine, even less the cost of a merge.
 
 
 @dataclass(frozen=True)
@@ -19,10 +18,6 @@ class Dendrogram:
     leaf_count: int
     merges: tuple[tuple[int, int], ...]
     similarities: tuple[float, ...]
-
-    @property
-    def root(self) -> int:
-        return self.leaf_count + len(self.merges) - 1
 
     def children(self, node: int) -> tuple[int, ...]:
         """The two nodes that a node joins, or none for a leaf."""
@@ -58,25 +53,21 @@ def build_tree(
     return link(dense(unit @ unit.T), weights, linkage)
 
 
-def link(
-    similarity: Floats, weights: Floats | None = None, linkage: Linkage = "average", kin: Mask | None = None
-) -> Dendrogram:
+def link(similarity: Floats, weights: Floats | None = None, linkage: Linkage = "average") -> Dendrogram:
     """Merge the most similar pair until one cluster is left, given a symmetric matrix of similarities.
 
     Centroid linkage reads the matrix as dot products, so it needs the diagonal too. Time is cubic in the
-    number of leaves. scipy's linkage is no substitute: it cannot weigh its points. With centroid linkage, the
-    pairs marked as `kin` merge before any others, by Ward's criterion, which leaves large parts for last.
+    number of leaves. scipy's linkage is no substitute: it cannot weigh its points.
     """
     table = similarity.astype(np.float64)
     count = len(table)
     sizes = np.ones(count) if weights is None else np.maximum(weights.astype(np.float64), 1e-12)
-    nodes, total = list(range(count)), sizes.sum()
+    nodes = list(range(count))
     merges: list[tuple[int, int]] = []
     similarities = []
 
     def costs() -> Floats:
-        scores = _cosines(table) if linkage == "centroid" else table
-        return -scores if kin is None else np.where(kin, _ward(table, sizes / total) - _KIN, -scores)
+        return -(_cosines(table) if linkage == "centroid" else table)
 
     for node, (kept, gone, cost) in enumerate(cheapest_pairs(count, costs), count):
         merges.append((nodes[kept], nodes[gone]))
@@ -108,11 +99,6 @@ def _combine(rows: Floats, sizes: Floats, linkage: Linkage) -> Floats:
             return np.asarray(rows.min(axis=0))
         case "average" | "centroid":
             return np.asarray(sizes @ rows / sizes.sum())
-
-
-def _ward(products: Floats, shares: Floats) -> Floats:
-    distances = np.add.outer(products.diagonal(), products.diagonal()) - 2 * products
-    return ratio(distances * np.outer(shares, shares), np.add.outer(shares, shares))
 
 
 def _cosines(products: Floats) -> Floats:

@@ -1,5 +1,7 @@
 """k-means under cosine similarity, for sparse or dense rows. scikit-learn's is Euclidean only."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from mailsort.arrays import (
@@ -32,11 +34,15 @@ def kmeans(vectors: Floats | Sparse, k: int, seed: int) -> Ballot:
     filled = np.flatnonzero(filled_rows(unit))
     if not len(filled):
         return abstention(unit.shape[0])
+
+    def draw(distances: Floats) -> int:
+        return int(random.choice(len(distances), p=distances / distances.sum()))
+
     sample = unit[random.choice(filled, min(len(filled), SAMPLE_PER_CLUSTER * k), replace=False)]
-    centres = add_centres(sample, dense(sample[:1]), k, random)
+    centres = add_centres(sample, dense(sample[:1]), k, draw)
     centres = centroids(sample, lloyd(sample, centres).labels)
     # The sample may have missed the rarer rows of a collection that is mostly duplicates.
-    return lloyd(unit, add_centres(unit, centres, k, random))
+    return lloyd(unit, add_centres(unit, centres, k, draw))
 
 
 def refine(vectors: Floats | Sparse, labels: Labels) -> Ballot:
@@ -58,16 +64,14 @@ def abstention(count: int) -> Ballot:
     return Ballot(np.full(count, UNASSIGNED), np.zeros(count, np.float32))
 
 
-def add_centres(
-    unit: Floats | Sparse, centres: Floats, k: int, random: np.random.Generator, weights: Floats | float = 1
-) -> Floats:
-    """Draw rows as centres until there are `k`, preferring those far from the rest (k-means++)."""
+def add_centres(unit: Floats | Sparse, centres: Floats, k: int, draw: Callable[[Floats], int]) -> Floats:
+    """Adds rows as centres until there are `k` (k-means++). `draw` picks one, given their distances."""
     if len(centres) >= k:
         return centres
     distance = (1 - dense(unit @ centres.T).max(axis=1)).astype(np.float64) * filled_rows(unit)
     rows = list(centres)
-    while len(rows) < k and (odds := weights * distance * (distance > SAME_DIRECTION)).any():
-        chosen = random.choice(len(odds), p=odds / odds.sum())
+    while len(rows) < k and (far := distance * (distance > SAME_DIRECTION)).any():
+        chosen = draw(far)
         rows.append(dense(unit[chosen : chosen + 1])[0])
         distance = np.minimum(distance, 1 - unit @ rows[-1])
     return np.stack(rows)

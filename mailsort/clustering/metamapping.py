@@ -4,8 +4,8 @@ Methods A, B and C of Siersdorfer and Sizov, "Restrictive Clustering and Metaclu
 Self-Organizing Document Collections" (SIGIR 2004), section 3.2.1.
 
 Each takes labels of shape members x documents, and optionally a weight for each document, and returns
-the labels rewritten. The first member's labels serve as the meta labels. A member with no more clusters
-than the first is mapped one to one; several clusters of a finer member may share a meta label.
+the labels rewritten. In A, B and C, the first member's labels serve as the meta labels. A member with no
+more clusters than the first is mapped one to one; several clusters of a finer member may share a meta label.
 """
 
 from collections.abc import Callable, Sequence
@@ -13,6 +13,7 @@ from itertools import permutations
 from typing import TypeAlias
 
 import numpy as np
+from scipy.sparse import csr_array, vstack
 
 from mailsort.arrays import (
     UNASSIGNED,
@@ -21,6 +22,9 @@ from mailsort.arrays import (
     best_match,
     cluster_sizes,
     contingency,
+    dense,
+    membership,
+    normalise_rows,
     ratio,
     relabel,
 )
@@ -108,13 +112,32 @@ def map_by_rules(labels: Labels, weights: Floats | None = None) -> Labels:
     return mapping.apply(labels)
 
 
+def map_by_linkage(labels: Labels, weights: Floats | None = None, least: float = 0.5) -> Labels:
+    """Not in the paper: for members that differ in their number of clusters, of which none comes first.
+
+    Each cluster is described by its overlap with all clusters. The cosine of two such rows is about the
+    share of members that have their documents together. Average linkage joins them down to `least`.
+    """
+    from scipy.cluster.hierarchy import fcluster, linkage
+
+    clusters = [membership(row) for row in labels]
+    stacked = csr_array(vstack(clusters))
+    profiles = normalise_rows(dense((stacked if weights is None else stacked * weights) @ stacked.T))
+    if len(profiles) < 2:
+        return labels
+    distances = np.maximum(1 - profiles @ profiles.T, 0)[np.triu_indices(len(profiles), 1)]
+    targets = fcluster(linkage(distances, "average"), 1 - least, "distance") - 1
+    by_member = np.split(targets, np.cumsum([each.shape[0] for each in clusters])[:-1])
+    return np.stack([relabel(row, own) for row, own in zip(labels, by_member, strict=True)])
+
+
 MAPPINGS: dict[str, Metamapping] = {"overlap": map_by_overlap, "purity": map_by_purity, "rules": map_by_rules}
 
 
 def align(
     ballots: Sequence[Ballot], mapping: Metamapping = map_by_overlap, weights: Floats | None = None
 ) -> list[Ballot]:
-    """The same ballots in the labels of the first."""
+    """The same ballots in shared labels."""
     mapped = mapping(np.stack([ballot.labels for ballot in ballots]), weights)
     return [Ballot(labels, ballot.confidence) for labels, ballot in zip(mapped, ballots, strict=True)]
 

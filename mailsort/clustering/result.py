@@ -1,16 +1,12 @@
 """What every clustering method hands over."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
-from mailsort.arrays import UNASSIGNED, Floats, Labels, cluster_count, cluster_sizes, relabel
-from mailsort.clustering.hierarchy import Dendrogram, link
-from mailsort.clustering.kmeans import centroids, kmeans
-
-MAX_LEAVES = 6
-LEAF_SIZE = 8
-SAMPLE = 2000
+from mailsort.arrays import UNASSIGNED, Floats, Labels, cluster_count, number_values, relabel
+from mailsort.clustering.kmeans import centroids
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,14 +25,8 @@ class Clustering:
     """The label that each member of the ensemble chose."""
     embeddings: Floats
     """Unit vectors, close together for similar documents."""
-    typicality: Floats
-    """The cosine between the document and the centroid of its cluster."""
-    leaves: Labels
-    """The document's leaf of `tree`."""
-    tree: Dendrogram = field(default_factory=lambda: Dendrogram(0, (), ()))
-    """Each cluster is one node. Nodes below it split it, and those above merge."""
-    parents: Labels = field(default_factory=lambda: np.empty(0, np.int32))
-    """For each cluster, its top-level group. They are numbered from the largest, and may hold one cluster."""
+    parents: Labels
+    """For each cluster, its top-level group, which may hold no other."""
     terms: dict[int, int] = field(default_factory=dict)
     """The term that defines a cluster, where one does."""
 
@@ -49,9 +39,15 @@ class Clustering:
         votes: dict[str, Labels],
         embeddings: Floats,
     ) -> "Clustering":
-        """One with a unit for each document, and no tree yet."""
-        units, leaves = np.arange(len(labels)), np.full(len(labels), UNASSIGNED)
-        return cls(units, labels, confidence, threshold, votes, embeddings, np.zeros(len(labels)), leaves)
+        """One with a unit for each document, and a top-level group for each cluster."""
+        k = max(map(cluster_count, (labels, *votes.values())))
+        return cls(np.arange(len(labels)), labels, confidence, threshold, votes, embeddings, np.arange(k))
+
+    @cached_property
+    def typicality(self) -> Floats:
+        """The cosine between each document and the centroid of its cluster."""
+        middles = np.pad(centroids(self.embeddings, self.labels), ((0, 1), (0, 0)))
+        return np.asarray(np.einsum("ij,ij->i", self.embeddings, middles[self.labels]))
 
     def take(self, rows: Labels) -> "Clustering":
         """The documents in `rows`, where UNASSIGNED stands for one that was not clustered."""
@@ -62,54 +58,26 @@ class Clustering:
             confidence=np.append(self.confidence, 0)[rows],
             votes={member: relabel(rows, votes) for member, votes in self.votes.items()},
             embeddings=np.pad(self.embeddings, ((0, 1), (0, 0)))[rows],
-            typicality=np.append(self.typicality, 0)[rows],
-            leaves=relabel(rows, self.leaves),
         )
 
-    def including(self, rows: Labels, part: "Clustering") -> "Clustering":
-        """With the clusters that were found for some of the documents numbered after its own."""
-        first = cluster_count(self.labels)
-
-        def spliced(labels: Labels, into: Labels) -> Labels:
-            whole = into.copy()
-            whole[rows] = labels + first
-            return whole
-
-        confidence = self.confidence.copy()
-        confidence[rows] = part.confidence
-        nobody = np.full_like(self.labels, UNASSIGNED)
-        votes = {**self.votes, **{member: spliced(labels, nobody) for member, labels in part.votes.items()}}
-        return replace(self, labels=spliced(part.labels, self.labels), confidence=confidence, votes=votes)
-
     def relabelled(self, targets: Labels) -> "Clustering":
-        """With each label `a` replaced by `targets[a]`."""
-        votes = {member: relabel(labels, targets) for member, labels in self.votes.items()}
-        terms = {int(targets[cluster]): term for cluster, term in self.terms.items() if cluster != UNASSIGNED}
-        return replace(self, labels=relabel(self.labels, targets), votes=votes, terms=terms)
+        """With each cluster `a` numbered `targets[a]`, or dropped for UNASSIGNED. No two share a number."""
+        kept = np.flatnonzero(targets != UNASSIGNED)
+        return replace(
+            self,
+            labels=relabel(self.labels, targets),
+            votes={member: relabel(labels, targets) for member, labels in self.votes.items()},
+            parents=number_values(self.parents[kept[np.argsort(targets[kept])]].tolist()),
+            terms={int(targets[cluster]): term for cluster, term in self.terms.items() if cluster in kept},
+        )
 
-    def with_tree(self, seed: int) -> "Clustering":
-        """With `typicality`, `leaves` and `tree` filled in. Each unit counts once."""
-        numbers, firsts = np.unique(self.units, return_index=True)
-        firsts = firsts[numbers != UNASSIGNED]
-        labels, embeddings = self.labels[firsts], self.embeddings[firsts]
-        cosines = np.einsum("ij,ij->i", embeddings, centroids(embeddings, labels)[labels])
-        typicality = np.append(np.where(labels == UNASSIGNED, 0, cosines), 0)[self.units]
-        leaves, tree = grow_tree(embeddings, labels, seed)
-        return replace(self, typicality=typicality, leaves=relabel(self.units, leaves), tree=tree)
-
-
-def grow_tree(embeddings: Floats, labels: Labels, seed: int) -> tuple[Labels, Dendrogram]:
-    """The leaf of each document, and a tree in which the leaves of a cluster join before any others do."""
-    leaves = np.full(len(labels), UNASSIGNED, np.int32)
-    parents: list[int] = []
-    for cluster in range(cluster_count(labels)):
-        rows = np.flatnonzero(labels == cluster)
-        sample = embeddings[rows[:SAMPLE]]
-        parts = kmeans(sample, min(MAX_LEAVES, len(rows) // LEAF_SIZE) or 1, seed).labels
-        nearest = (embeddings[rows] @ centroids(sample, np.maximum(parts, 0)).T).argmax(axis=1)
-        parts = np.unique(nearest, return_inverse=True)[1]
-        leaves[rows] = len(parents) + parts
-        parents += [cluster] * cluster_count(parts)
-    directions = centroids(embeddings, leaves)
-    kin = np.equal.outer(parents, parents)
-    return leaves, link(directions @ directions.T, cluster_sizes(leaves), "centroid", kin)
+    def divided(self, cluster: int, parts: Labels) -> "Clustering":
+        """With a cluster's documents in these `parts`, under its parent. Votes for it go to the part."""
+        labels = self.labels.copy()
+        labels[labels == cluster] = np.where(parts == 0, cluster, len(self.parents) + parts - 1)
+        inside = self.labels == cluster
+        votes = {
+            member: np.where(inside & (own == cluster), labels, own) for member, own in self.votes.items()
+        }
+        parents = np.append(self.parents, np.repeat(self.parents[cluster], parts.max()))
+        return replace(self, labels=labels, votes=votes, parents=parents)

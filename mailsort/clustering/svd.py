@@ -1,18 +1,23 @@
 """Latent semantic analysis."""
 
 import numpy as np
+from scipy.sparse.linalg import svds
 
 from mailsort.arrays import Floats, Sparse
 
+TOLERANCE = 0.1
 
-def main_axes(vectors: Sparse, count: int, seed: int, iterations: int | str = "auto") -> Floats:
-    """Columns x at most `count`: the first right singular vectors, by randomised SVD."""
-    from sklearn.utils.extmath import randomized_svd
 
+def main_axes(vectors: Sparse, count: int) -> Floats:
+    """Columns x at most `count`: the first right singular vectors, by ARPACK.
+
+    A randomised SVD is no faster here, and its result changes throughout when one document is added.
+    """
     if not vectors.nnz:
         return np.zeros((vectors.shape[1], 1), np.float32)
-    return np.ascontiguousarray(
-        randomized_svd(vectors, count, n_iter=iterations, power_iteration_normalizer="LU", random_state=seed)[
-            2
-        ].T
-    )
+    if min(vectors.shape) <= 2 * count + 1:  # ARPACK needs room for twice the vectors that it looks for.
+        return np.ascontiguousarray(np.linalg.svd(vectors.toarray(), full_matrices=False)[2][:count].T)
+    start = np.random.default_rng(0).random(min(vectors.shape), np.float32)
+    _, values, axes = svds(vectors, count, tol=TOLERANCE, v0=start, return_singular_vectors="vh")
+    # Beyond the matrix's rank, the directions are arbitrary.
+    return np.ascontiguousarray(axes[values > 1e-3 * values.max()][::-1].T)

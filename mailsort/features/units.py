@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from zlib import crc32
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from mailsort.arrays import (
@@ -38,6 +40,8 @@ class Units:
     vectors: Sparse
     days: Floats
     """The mean date of each, or 0 if none of its messages has one."""
+    keys: NDArray[np.uint64]
+    """A hash of the content of each one's first message."""
 
 
 def find_units(corpus: Corpus, rows: Labels) -> Units:
@@ -53,7 +57,10 @@ def find_units(corpus: Corpus, rows: Labels) -> Units:
     # A unit is as long as its messages are, so one that says little still counts for little.
     scale = ratio(members @ lengths / sizes, np.sqrt(squared_lengths(sums)))
     days = np.array([message.date for message in messages]) / 86400
-    return Units(labels, sizes, scale_rows(sums, scale), ratio(members @ days, members @ np.sign(days)))
+    days = ratio(members @ days, members @ np.sign(days))
+    firsts = np.unique(labels, return_index=True)[1].tolist()
+    keys = np.array([crc32(messages[row].key.encode()) for row in firsts], np.uint64)
+    return Units(labels, sizes, scale_rows(sums, scale), days, keys)
 
 
 def _near_duplicates(messages: Sequence[Message], vectors: Sparse, lengths: Floats) -> tuple[Labels, Labels]:

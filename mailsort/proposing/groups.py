@@ -5,15 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from mailsort.arrays import UNASSIGNED, Mask, cluster_count, cluster_sizes
-from mailsort.clustering.hierarchy import build_tree
-from mailsort.clustering.kmeans import centroids
+from mailsort.clustering.default.ensemble import MOST_PARENTS
 from mailsort.clustering.result import Clustering
 from mailsort.features.corpus import Corpus
 from mailsort.progress import Progress
 from mailsort.proposing.methods import MIN_MESSAGES, cluster_mail
 from mailsort.proposing.settings import Settings
 
-MOST_PARENTS = 12
 MIN_FOLDER = 5
 MIN_NEW_SHARE = 0.2
 """Of a folder's mail, when the rest was binned by an earlier run."""
@@ -36,21 +34,17 @@ def find_groups(
     enough_new = settings.folders is not None or np.count_nonzero(chosen & new) >= MIN_FOLDER
     if np.count_nonzero(chosen) < MIN_MESSAGES or not enough_new:
         return _unclustered(len(chosen))
-    found = keep_worthwhile(cluster_mail(corpus, chosen, settings, progress), movable, new, settings)
-    sizes = cluster_sizes(found.labels)
-    groups = build_tree(centroids(found.embeddings, found.labels), sizes).cut(most_parents)
-    return replace(
-        found, parents=np.argsort(np.argsort(-cluster_sizes(groups, weights=sizes), kind="stable"))[groups]
+    return keep_worthwhile(
+        cluster_mail(corpus, chosen, settings, progress, max(most_parents, 1)), movable, new, settings
     )
 
 
 def keep_worthwhile(found: Clustering, movable: Mask, new: Mask, settings: Settings) -> Clustering:
-    """Drops the clusters that would get too little new mail, and grows the tree of the others."""
+    """Drops the clusters that would get too little new mail."""
     insisting = settings.folders is not None
     if insisting and not settings.uses_parts:
         found = _spare_every_cluster(found)
-    # A member can vote for a cluster that wins no mail.
-    k = max(map(cluster_count, (found.labels, *found.votes.values())))
+    k = len(found.parents)
     sure = (found.confidence >= found.threshold) | (settings.loss is not None)
     filed = np.where(sure & movable, found.labels, UNASSIGNED)
     sizes, arrivals = cluster_sizes(filed, k), cluster_sizes(filed[new], k)
@@ -62,15 +56,15 @@ def keep_worthwhile(found: Clustering, movable: Mask, new: Mask, settings: Setti
         abstained = (found.labels == UNASSIGNED) & (found.units != UNASSIGNED)
         found = replace(found, labels=np.where(abstained, sizes.argmax(), found.labels))
     ranks = np.argsort(np.argsort(-sizes * worthwhile, kind="stable"))
-    found = found.relabelled(np.where(worthwhile, ranks, UNASSIGNED)).with_tree(settings.seed)
+    found = found.relabelled(np.where(worthwhile, ranks, UNASSIGNED))
     # Strictness can then be set to any share, where many have the same votes.
-    confidence = found.confidence + TIE_BREAK * np.maximum(found.typicality, 0)
-    return replace(found, confidence=np.minimum(confidence, 1))
+    confidence = np.minimum(found.confidence, 1 - TIE_BREAK) + TIE_BREAK * np.clip(found.typicality, 0, 1)
+    return replace(found, confidence=confidence)
 
 
 def _unclustered(count: int) -> Clustering:
     nowhere, zeros = np.full(count, UNASSIGNED), np.zeros(count)
-    return Clustering(nowhere, nowhere, zeros, 0, {}, zeros[:, None], zeros, nowhere)
+    return Clustering(nowhere, nowhere, zeros, 0, {}, zeros[:, None], nowhere[:0])
 
 
 def _spare_every_cluster(found: Clustering) -> Clustering:

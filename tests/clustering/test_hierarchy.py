@@ -4,7 +4,6 @@ from scipy.cluster import hierarchy
 from scipy.sparse import csr_array
 
 from mailsort.clustering.hierarchy import build_tree, link
-from mailsort.clustering.result import grow_tree
 
 LINKAGES = ["single", "complete", "average", "centroid"]
 CHAIN = np.array([[1, 0.9, 0.1, 0], [0.9, 1, 0.8, 0], [0.1, 0.8, 1, 0.4], [0, 0, 0.4, 1]])
@@ -31,7 +30,7 @@ def test_a_heavy_point_pulls_the_average():
 
 def test_a_tree_can_be_walked_and_cut_anywhere():
     tree = link(CHAIN, linkage="complete")
-    assert (tree.root, tree.children(6), tree.children(3), tree.leaves(5)) == (6, (4, 5), (), [2, 3])
+    assert (tree.children(6), tree.children(3), tree.leaves(5)) == ((4, 5), (), [2, 3])
     assert [tree.nodes(k) for k in (0, 1, 2, 3, 9)] == [[6], [6], [4, 5], [2, 3, 4], [0, 1, 2, 3]]
 
 
@@ -58,12 +57,3 @@ def test_empty_and_weightless_points_still_make_a_tree(linkage, count):
     tree = build_tree(np.zeros((count, 3)), np.zeros(count), linkage)
     assert len(set(tree.cut(2))) == min(2, count)
     assert np.isfinite(tree.similarities).all()
-
-
-def test_a_folder_parts_into_its_large_topics_before_it_sheds_a_few_strays():
-    embeddings = np.repeat(
-        [[1, 0.5, 0, 0], [0.5, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]], [200, 200, 8, 9], axis=0
-    )
-    leaves, tree = grow_tree(embeddings, np.repeat([0, 1], [408, 9]), seed=0)
-    assert sorted(np.bincount(tree.cut(2)[leaves])) == [9, 408]
-    assert sorted(np.bincount(tree.cut(3)[leaves])) == [9, 200, 208]

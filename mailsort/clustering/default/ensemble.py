@@ -1,105 +1,98 @@
-"""The default metaclustering: the best members are mapped onto one set of labels, and all then vote."""
+"""The default method: an ensemble clusters a sample, and a classifier extends that to the other mail."""
 
-from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from mailsort.arrays import (
-    Floats,
-    Labels,
-    Sparse,
-    cluster_count,
-    cluster_sizes,
-    membership,
-    relabel,
-    row_blocks,
-)
-from mailsort.clustering.default.certainty import THRESHOLD, ConfidenceModel, Levels, threshold_among
-from mailsort.clustering.default.generations import Wanted, build_ensemble
-from mailsort.clustering.default.members import Family, Members
-from mailsort.clustering.default.refinement import certain, refine
-from mailsort.clustering.default.space import SAMPLE, Space, build_space
-from mailsort.clustering.kmeans import kmeans
-from mailsort.clustering.metamapping import map_by_overlap
+from mailsort.arrays import Floats, Labels, cluster_sizes
+from mailsort.clustering.default.consensus import Ensemble
+from mailsort.clustering.default.members import Documents
+from mailsort.clustering.default.refinement import ClusterModel
+from mailsort.clustering.default.space import beyond_sample, build_space
+from mailsort.clustering.default.themes import Themes
+from mailsort.clustering.default.tuning import TUNING, Tuning
 from mailsort.clustering.result import Clustering
-from mailsort.clustering.voting import agreement
-from mailsort.progress import Progress
+from mailsort.progress import Progress, silently
 
-PIECES = 54
-MIN_PIECE = 6
-MAX_WEIGHT = 50
-"""In messages. Otherwise a flood of notifications would make all other topics too small for a folder."""
 THREADS = 3
+MOST_PARENTS = 12
+DIVISIBLE = 100
+"""A cluster of fewer documents is a few long threads or series, however many messages it has."""
 
 
-class Documents(NamedTuple):
-    """In random order, as only the first `SAMPLE` are clustered and the others are classified."""
-
-    vectors: Sparse
-    sizes: Floats
-    """How many messages each stands for."""
-    days: Floats
-    people: int
-    """The first column of `vectors` that stands for a person."""
-
-    def take(self, rows: Labels) -> "Documents":
-        return Documents(self.vectors[rows], self.sizes[rows], self.days[rows], self.people)
+class Wanted(NamedTuple):
+    folders: int | None = None
+    """None: as many as the mail suggests."""
+    most_parents: int = MOST_PARENTS
 
 
-def metacluster(documents: Documents, wanted: Wanted, seed: int, progress: Progress) -> Clustering:
+def metacluster(
+    documents: Documents, wanted: Wanted, seed: int, progress: Progress = silently, tuning: Tuning = TUNING
+) -> Clustering:
+    """The folder and the confidence of each document, and the parent of each folder."""
     progress("Finding similar mail", 0, 0)
-    sizes = np.minimum(documents.sizes[:SAMPLE], MAX_WEIGHT)
-    space = build_space(documents.vectors[:SAMPLE], documents.days[:SAMPLE], documents.people, seed)
-    pieces = min(len(sizes) // MIN_PIECE + 2, 2 * wanted.most + 14 if wanted.exact else PIECES)
-    members = Members(space, sizes, min(max(pieces, wanted.fewest), len(sizes)))
+    space = build_space(documents.vectors, documents.days, documents.people, tuning)
+    sample, messages = documents.take(slice(len(space.topics))), float(documents.sizes.sum())
     with ThreadPoolExecutor(THREADS) as pool:
-        found = build_ensemble(members, wanted, seed, pool, progress)
-        labels = _consensus(space, found.children, sizes, found.best)
-        topics = members.rejoin(labels)
-        labels = _split_largest(space, labels, wanted.fewest, seed) if wanted.exact else topics
-        voters = list(found.voters.values())
-        scorer = ConfidenceModel(space, Levels(found.fine, labels, topics), voters, sizes, found.best.blend)
-        votes = np.stack([_in_terms_of(labels, voter.labels, sizes) for voter in voters], axis=1)
+        ensemble = Ensemble(space, sample, seed, tuning, pool)
+        pieces = ensemble.pieces(wanted.folders, progress)
+        if wanted.folders:
+            found = ensemble.into(wanted.folders, pieces, (tuning.natural, *tuning.rivals))
+        else:
+            found = _divide_large(
+                ensemble.into_tree(pieces, messages, wanted.most_parents), ensemble, messages
+            )
+        themes, model = (
+            Themes(space, found.labels, pieces[0].labels, tuning),
+            ClusterModel.of(space, found.labels),
+        )
+        support = model.beliefs * found.confidence[:, None].astype(np.float32)
 
-        def judge(rows: slice) -> tuple[Labels, Floats, Labels, Floats]:
-            views = space.view(documents.vectors[SAMPLE + rows.start : SAMPLE + rows.stop])
-            return (*scorer.judge(views), votes[views.neighbours.argmax(axis=1)], views.topics)
+        def classify(rows: slice) -> tuple[Labels, Labels, Floats, Floats]:
+            views = space.view(documents.vectors[rows])
+            beliefs = model.beliefs_of(views, tuning.natural.evidence)
+            labels = beliefs.argmax(axis=1)
+            confidence = ((beliefs + views.neighbours @ support) / 2)[np.arange(len(labels)), labels]
+            return (
+                views.neighbours.argmax(axis=1),
+                labels,
+                themes.discounted(confidence, views, labels),
+                views.topics,
+            )
 
-        rest = row_blocks(len(documents.sizes) - SAMPLE) if len(documents.sizes) > SAMPLE else []
-        parts = [(*scorer.judge(space), votes, space.topics)]
-        for part in pool.map(judge, rest):
-            progress("Placing the other mail", len(parts), len(rest))
+        parts = [
+            (
+                found.units,
+                found.labels,
+                themes.discounted(found.confidence, space, found.labels),
+                space.topics,
+            )
+        ]
+        blocks = list(beyond_sample(len(documents.sizes)))
+        for part in pool.map(classify, blocks):
+            progress("Placing the other mail", len(parts), len(blocks))
             parts.append(part)
-    labels, confidence, votes, embeddings = map(np.concatenate, zip(*parts, strict=True))
-    threshold = threshold_among(wanted.most) if wanted.exact else THRESHOLD
-    return Clustering.of(
-        labels, confidence, threshold, dict(zip(found.voters, votes.T, strict=True)), embeddings
+    nearest, labels, confidence, embeddings = map(np.concatenate, zip(*parts, strict=True))
+    votes = {member: each[nearest] for member, each in found.votes.items()}
+    return replace(
+        Clustering.of(labels, confidence, found.threshold, votes, embeddings), parents=found.parents
     )
 
 
-def _consensus(space: Space, members: Sequence[Labels], sizes: Floats, family: Family) -> Labels:
-    stacked = np.stack(members)
-    mapped = map_by_overlap(stacked[np.argsort(-agreement(stacked), kind="stable")], sizes)
-    k = cluster_count(mapped.ravel())
-    beliefs = np.mean([membership(labels, k).toarray().T for labels in mapped], axis=0)
-    return refine(space, beliefs, family.blend, 2)
-
-
-def _split_largest(space: Space, labels: Labels, k: int, seed: int) -> Labels:
-    """Makes up for clusters that died out, as far as the documents differ at all."""
-    for _ in range(k - cluster_count(labels)):
-        for cluster in np.argsort(-cluster_sizes(labels), kind="stable"):
-            rows = np.flatnonzero(labels == cluster)
-            if len(half := rows[kmeans(space.topics[rows], 2, seed).labels == 1]) not in (0, len(rows)):
-                labels[half] = cluster_count(labels)
-                break
-        else:
-            break
-    return labels
-
-
-def _in_terms_of(labels: Labels, member: Labels, sizes: Floats) -> Labels:
-    """Each of the member's clusters takes the label that most of it has."""
-    return relabel(member, (membership(member, weights=sizes) @ certain(labels)).argmax(axis=1))
+def _divide_large(found: Clustering, ensemble: Ensemble, messages: float) -> Clustering:
+    """Clusters each cluster that would be a second inbox again, in a space of its own."""
+    sample, tuning = ensemble.documents, ensemble.tuning
+    sizes = cluster_sizes(found.labels, weights=sample.sizes) * messages / sample.sizes.sum()
+    large = max(tuning.large_messages, tuning.large_share * messages)
+    for cluster in np.flatnonzero((sizes > large) & (cluster_sizes(found.labels) >= DIVISIBLE)).tolist():
+        part = sample.take(np.flatnonzero(found.labels == cluster))
+        space = build_space(part.vectors, part.days, part.people, tuning)
+        inner = replace(
+            ensemble, space=space, documents=part, tuning=tuning._replace(members=tuning.fewest_members)
+        )
+        k = int(np.ceil(sizes[cluster] / large))
+        # The first rival makes parts of like size, where the others might only shave off a few strays.
+        found = found.divided(cluster, inner.into(k, inner.pieces(k, silently), tuning.rivals[:1]).labels)
+    return found

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from mailsort.arrays import Floats, Labels, dense, membership, normalise_rows, ratio
+from mailsort.clustering.ballot import Ballot
 from mailsort.clustering.default.space import Space, Views
+from mailsort.clustering.default.tuning import Evidence
 
 BACKGROUND = 0.3
 """Each cluster's terms are mixed with this much of everyone's."""
@@ -19,50 +20,36 @@ SHRINKAGE = 0.1
 NEGLIGIBLE = 0.05
 
 
-class Blend(NamedTuple):
-    """How much each kind of evidence counts."""
-
-    terms: float
-    """Naive Bayes, which favours clusters of like size."""
-    topics: float
-    """A linear discriminant, which lets small clusters live beside large ones."""
-    sizes: float
-    neighbours: float
-
-
-BY_TERMS = Blend(4, 0, 0, 0.35)
-BY_TOPICS = Blend(0, 0.3, 1, 0.4)
-BY_BOTH = Blend(4, 0.3, 1, 0.4)
-
-
-def certain(labels: Labels) -> Floats:
-    """Labels as beliefs: documents x clusters, each row summing to 1."""
-    return np.ascontiguousarray(membership(labels).toarray().T)
-
-
-def refine(space: Space, beliefs: Floats, blend: Blend, rounds: int) -> Labels:
-    """The labels after some rounds of expectation maximisation, without gaps where clusters died out."""
+def refine(space: Space, labels: Labels, evidence: Evidence, rounds: int) -> Ballot:
+    """Some rounds of expectation maximisation. The new labels have no gaps where clusters died out."""
+    model = ClusterModel.of(space, labels)
     for _ in range(rounds):
-        beliefs = ClusterModel(space, beliefs).judge(space, blend)
-    return np.unique(beliefs.argmax(axis=1), return_inverse=True)[1]
+        model = ClusterModel(space, model.beliefs_of(space, evidence))
+    return Ballot(np.unique(model.beliefs.argmax(axis=1), return_inverse=True)[1], model.beliefs.max(axis=1))
 
 
 @dataclass
 class ClusterModel:
+    """Naive Bayes and a linear discriminant, trained on the documents of a space."""
+
     space: Space
     beliefs: Floats
+    """Documents x clusters, each row summing to 1."""
 
-    def judge(self, documents: Views, blend: Blend) -> Floats:
-        """Documents x clusters: how likely each is."""
+    @classmethod
+    def of(cls, space: Space, labels: Labels) -> "ClusterModel":
+        return cls(space, np.ascontiguousarray(membership(labels).toarray().T))
+
+    def beliefs_of(self, documents: Views, evidence: Evidence) -> Floats:
+        """Documents x clusters: how likely each is, by the classifiers and by the neighbours."""
         sizes = self.beliefs.sum(axis=0)
-        scores = np.where(sizes > 0.5, blend.sizes * np.log(sizes + 1), np.float32(-1e9))[None]
-        if blend.terms:
-            scores = scores + blend.terms * self.term_evidence(documents)
-        if blend.topics:
-            scores = scores + blend.topics * self._topic_evidence(documents.topics)
+        scores = np.where(sizes > 0.5, evidence.sizes * np.log(sizes + 1), np.float32(-1e9))[None]
+        scores = scores + evidence.topics * self._topic_evidence(documents.topics)
+        if evidence.terms:
+            scores += evidence.terms * self.term_evidence(documents)
         own = normalise_rows(np.exp(np.maximum(scores - scores.max(axis=1, keepdims=True), -30)), 1)
         theirs = documents.neighbours @ (own if documents is self.space else self.beliefs)
-        return normalise_rows(dense(own + blend.neighbours * (theirs - own)) ** 2, 1)
+        return normalise_rows(dense(own + evidence.neighbours * (theirs - own)) ** 2, 1)
 
     def term_evidence(self, documents: Views) -> Floats:
         """The log odds of each document's terms in each cluster, against the collection as a whole."""

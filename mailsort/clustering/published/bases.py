@@ -60,7 +60,7 @@ def base2(counts: Sparse, k: int, seed: int) -> Ballot:
 def base3(counts: Sparse, k: int, seed: int) -> Ballot:
     """k-means on the documents' projection onto the first two singular vectors."""
     frequencies = normalise_rows(counts, 1)
-    return kmeans(frequencies @ main_axes(frequencies, SVD_RANK, seed), k, seed)
+    return kmeans(frequencies @ main_axes(frequencies, SVD_RANK), k, seed)
 
 
 def expectation_maximisation(counts: Sparse, k: int, seed: int) -> Ballot:
