@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from mailsort.arrays import number_values
-from mailsort.clustering.default import ensemble, space
+from mailsort.clustering.default import space
 from mailsort.clustering.measures import measure
 from mailsort.features import corpus
 from mailsort.mailbox.demo import write_demo
@@ -151,7 +151,6 @@ def test_file_names_and_order_change_nothing(tmp_path):
 
 
 def test_mail_beyond_the_sample_is_placed_like_the_rest(root, monkeypatch):
-    monkeypatch.setattr(ensemble, "SAMPLE", 120)
     monkeypatch.setattr(space, "SAMPLE", 120)
     monkeypatch.setattr(corpus, "SAMPLE", 200)
     monkeypatch.setattr(corpus, "OWN_CHARACTERS", 250)
