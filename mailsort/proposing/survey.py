@@ -71,7 +71,7 @@ class Survey:
     @cached_property
     def similarity(self) -> Similarity:
         """Slow to make, and needed only by answers and edits."""
-        return Similarity(self.corpus, self.groups, self.sure, self.settled, self.settings.seed)
+        return Similarity(self.corpus, self.groups, self.sure, self.settled)
 
     def whole_threads(self, rows: Labels) -> Labels:
         """The rows of every thread that has one of these."""

@@ -27,7 +27,7 @@ class Similarity:
     `groups`, `sure` and `settled` have an entry for each message, as in a survey. All else is by thread.
     """
 
-    def __init__(self, corpus: Corpus, groups: Labels, sure: Mask, settled: Mask, seed: int) -> None:
+    def __init__(self, corpus: Corpus, groups: Labels, sure: Mask, settled: Mask) -> None:
         members, lexicon = membership(corpus.threads), corpus.lexicon
         vectors = normalise_rows(csr_array(members @ lexicon.vectors(corpus.counts)))
         days = np.array([message.date for message in corpus.messages]) / 86400
@@ -36,7 +36,7 @@ class Similarity:
         self.firsts: Labels = np.unique(corpus.threads, return_index=True)[1]
         """The row of one message of each thread."""
         self._days = ratio(members @ days, members @ np.sign(days)).astype(np.float32)
-        self.embeddings = embed(vectors, self._days, seed)[1]
+        self.embeddings = embed(vectors, self._days).smoothed
         self._text = normalise_rows(vectors[:, : lexicon.term_count])
         self._people = normalise_rows(vectors[:, lexicon.party_columns])
         self._senders = number_values(corpus.messages[row].sender for row in self.firsts.tolist())
