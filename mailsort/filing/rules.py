@@ -103,8 +103,12 @@ class _Matcher:
         self._content = [(each, _compiled(each)) for each in conditions if each.field not in _ORIGIN]
 
     def fits_origin(self, sender: str, list_id: str) -> bool:
-        values = ((list_id if each.field == Field.LIST else sender, test) for each, test in self._origin)
-        return all(value and test.match(_folded(value)) for value, test in values)
+        """Both are folded."""
+        for condition, test in self._origin:
+            value = list_id if condition.field == Field.LIST else sender
+            if not (value and test.match(value)):
+                return False
+        return True
 
     def fits_content(self, message: Message, headers: Callable[[], dict[str, list[str]]]) -> bool:
         for condition, test in self._content:
@@ -144,8 +148,9 @@ class Rules:
 
     def _candidates(self, message: Message) -> list[_Matcher]:
         """The rules that fit its sender and list. One for the author goes before one for the relay."""
-        origin = author, relay, list_id = message.sender, message.via, message.list_id
+        origin = message.sender, message.via, message.list_id
         if origin not in self._by_origin:
+            author, relay, list_id = map(_folded, origin)
             ranked = []
             for each in self._matchers:
                 if each.fits_origin(author, list_id):

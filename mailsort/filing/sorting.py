@@ -13,7 +13,7 @@ from mailsort.filing.tracking import update_ledger
 from mailsort.mailbox.loading import forget_deleted_mail
 from mailsort.mailbox.opening import Mailbox
 from mailsort.mailbox.roles import account_roles
-from mailsort.maildir.files import MailFile
+from mailsort.maildir.files import SIDES, MailFile
 from mailsort.maildir.move import GONE
 from mailsort.moving.apply import apply, finish_pending
 from mailsort.moving.commands import run_command
@@ -67,6 +67,7 @@ class Sorter:
         self._dry_run, self._resident = dry_run, resident
         self._trainings: dict[str, Training] = {}
         self._shown: dict[str, set[Placed]] = {}
+        self._unreadable: dict[str, set[str]] = {}
         self._unpruned = 0
         self.training_needed = self.training_useful = self.more_due = self.moved = False
 
@@ -82,6 +83,7 @@ class Sorter:
                 account = FilingAccount(mailbox, state, roles)
                 if account.is_on():
                     plans.append(self._plan(account, progress, retry))
+                    report.warnings += self._newly_unreadable(account)
                     report.on |= bool(mailbox.config.rules or account.destinations())
             pruned = self._should_prune(sum(map(len, plans)), retry) and prune(state)
         # Outside the lock, as a sync may run mailsort from a hook of its own.
@@ -102,6 +104,13 @@ class Sorter:
             report.waiting += outcome.waiting
             report.warnings += outcome.warnings
             self.moved |= outcome.total > before.get(outcome.run or 0, 0)
+
+    def _newly_unreadable(self, account: FilingAccount) -> list[str]:
+        """A file that may be half written is read at every turn for a while, but named once."""
+        sides = {f"{account.roles.paths[account.inbox]}/{side}" for side in SIDES}
+        found = {path for path in account.unreadable if path.rpartition("/")[0] in sides}
+        new, self._unreadable[account.inbox] = found - self._unreadable.get(account.inbox, set()), found
+        return [f"{path} stays in {account.inbox}: {account.unreadable[path]}." for path in sorted(new)]
 
     def _should_prune(self, decided: int, retry: bool) -> bool:
         """It takes a pass over some tables, so the watcher does it seldom, and `sort` only with new mail."""

@@ -1,5 +1,7 @@
 """Matching rules, and what front ends do with them."""
 
+import random
+
 import pytest
 
 from mailsort import locations
@@ -99,6 +101,17 @@ def test_adding_and_removing_a_rule_leaves_the_rest_of_the_file(maildir, text):
     written = iter(path.read_bytes().decode())
     assert all(character in written for character in text), "something was dropped or reordered"
     assert remove_rule(before, NEW).config == load_config(path) == before.config
+
+
+def test_any_text_comes_back_from_the_file_as_it_was(maildir):
+    chance, characters = random.Random(0), "a \"'\\#=[]{},.\n\r\t\0\x1b\x7f\x85\u2028é😀"
+    mailbox = open_mailbox(maildir)
+    for start in ("", "rules = []"):
+        configure(start)
+        rules = [Rule("A", subject=f"{n}{''.join(chance.choices(characters, k=8))}") for n in range(20)]
+        for rule in rules:
+            add_rule(mailbox, rule)
+        assert list(load_config(locations.config_file()).rules) == rules
 
 
 def test_the_same_conditions_get_the_new_folder_through_a_link(maildir, tmp_path):

@@ -194,6 +194,13 @@ def test_files_that_are_not_mail_stop_nothing(root):
     assert len(os.listdir(new)) == 5
 
 
+def test_an_unreadable_file_is_named_once(root):
+    (path := root / "INBOX/new/noise").write_bytes(bytes(range(256)))
+    sorter = Sorter(resident=True)
+    warnings = [sorter.sort(open_mailbox(root)).warnings for _ in range(2)]
+    assert warnings == [[f"{path} stays in INBOX: it has no mail headers."], []]
+
+
 def test_a_file_that_was_still_being_written_is_read_again(root):
     (path := root / "INBOX/new/1.slow").touch()
     time.sleep(0.1)  # So that the directory's own time is settled.

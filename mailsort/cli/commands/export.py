@@ -50,6 +50,7 @@ def sieve(outer_maildir: Path | None, inbox: str | None, maildir: Path | None) -
 @click.pass_obj
 def notmuch(
     outer_maildir: Path | None,
+    /,
     sources: tuple[str, ...],
     filing: bool,
     prefix: str,
