@@ -4,7 +4,7 @@ import base64
 import re
 import unicodedata
 
-from mailsort.maildir.purposes import is_special_name, purposes_by_name
+from mailsort.maildir.purposes import is_special_name
 
 BIN = "miscellaneous"
 INBOX = "INBOX"
@@ -22,8 +22,9 @@ _SHIFTED = re.compile(r"&([A-Za-z0-9+,]*)-")
 _TO_SHIFT = re.compile(r"&|[^ -~]+")
 
 
-def is_special_folder(folder: str) -> bool:
-    return bool(purposes_by_name([folder]))
+def is_within(folder: str, parent: str) -> bool:
+    """Whether it is `parent`, or lies in it at any depth."""
+    return f"{folder}/".startswith(f"{parent}/")
 
 
 def is_usable(name: str) -> bool:

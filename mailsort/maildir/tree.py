@@ -16,6 +16,7 @@ from mailsort.maildir.names import (
     ascii_name,
     from_imap,
     is_usable,
+    is_within,
     legal_name,
     spelling_problem,
     to_imap,
@@ -91,7 +92,7 @@ class Tree:
                 )
         for fault in find_faults(self.root):
             place = self.name_of(fault.path) if is_usable(str(fault.path)) else None
-            if place and f"{_fold(wanted)}/".startswith(f"{_fold(place)}/"):
+            if place and is_within(_fold(wanted), _fold(place)):
                 raise NoSuchFolderError(fault.text, fault.advice)
         import difflib
 

@@ -11,6 +11,7 @@ from mailsort.errors import MailsortError
 from mailsort.mailbox.opening import Mailbox
 from mailsort.mailbox.roles import Purpose, roles_of
 from mailsort.maildir.files import MailFile, list_mail
+from mailsort.maildir.names import is_within
 from mailsort.maildir.tree import Tree
 from mailsort.moving.plan import RENAME, Destination, Plan, PlannedMessage
 from mailsort.moving.targets import refuse_special
@@ -75,6 +76,9 @@ def _checked_renames(mailbox: Mailbox, old: str, new: str) -> list[FolderRename]
     for rename in renames:
         if roles.special.get(rename.old) in (Purpose.VIEW, Purpose.SERVER):
             raise MailsortError(f"{rename.old} is one of the server's own folders.", "It cannot be renamed.")
+        # The new folder would have its parent's rights, which may let other people in.
+        if (roles.paths[rename.old] / "dovecot-acl").exists():
+            raise MailsortError(f"{rename.old} has access rights of its own.", "Rename it in a mail client.")
     refuse_special(mailbox, RENAME, ((rename.old, rename.new) for rename in renames))
     return renames
 
@@ -83,8 +87,8 @@ def _renames(tree: Tree, old: str, new: str) -> list[FolderRename]:
     """Parents come first."""
     folders = tree.folders()
     source = _level_meant(tree, old, folders)
-    account = tree.account(next(name for name in folders if _is_within(name, source)))
-    if any(_is_within(inbox, source) for inbox in tree.inboxes()):
+    account = tree.account(next(name for name in folders if is_within(name, source)))
+    if any(is_within(inbox, source) for inbox in tree.inboxes()):
         raise MailsortError(
             "An inbox cannot be renamed.", "`mailsort reorganize` sorts its mail into folders."
         )
@@ -94,9 +98,9 @@ def _renames(tree: Tree, old: str, new: str) -> list[FolderRename]:
         raise MailsortError(f"{source} is called that already.", advice)
     if tree.account(target) is not account:
         raise MailsortError(f"{target} belongs to another account.", "Mail never leaves its account.")
-    renames, outward = [], _is_within(source, target)
+    renames, outward = [], is_within(source, target)
     for name in folders:
-        if _is_within(name, source) and (outward or not _is_within(name, target)):
+        if is_within(name, source) and (outward or not is_within(name, target)):
             becomes = tree.destination(target + name.removeprefix(source))
             renames.append(FolderRename(name, becomes, merged=tree.exists(becomes)))
     if not renames:
@@ -130,10 +134,6 @@ def _refuse_pending(mailbox: Mailbox, renames: list[FolderRename]) -> None:
                 advice = f"`mailsort apply` finishes it, and `mailsort undo {run.id}` cancels it."
                 advice = "`mailsort apply` finishes it." if run.undoes else advice
                 raise MailsortError(f"Run {run.id} has yet to move mail to or from these folders.", advice)
-
-
-def _is_within(folder: str, parent: str) -> bool:
-    return f"{folder}/".startswith(f"{parent}/")
 
 
 def _key(file: MailFile) -> str:

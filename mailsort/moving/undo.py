@@ -1,6 +1,7 @@
 """Taking runs back. An undo is a run like any other, with the same care and fresh names."""
 
 import os
+import time
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
@@ -11,6 +12,7 @@ import msgspec
 from mailsort.errors import MailsortError
 from mailsort.mailbox.opening import Mailbox
 from mailsort.maildir.files import is_exported
+from mailsort.maildir.names import is_within
 from mailsort.maildir.tree import NoSuchFolderError, Tree
 from mailsort.moving.apply import finish_run, give_up
 from mailsort.moving.lookup import CLOCK_SLACK_SECONDS
@@ -94,11 +96,11 @@ def undo(
 
 
 def _folder_meant(tree: Tree, state: Connection, typed: str | None) -> str | None:
-    """A folder that has gone, or that a pending plan has yet to make, is known to the journal alone."""
+    """Only the journal knows a bare parent, or a folder that has gone or is yet to be made."""
     try:
         return tree.resolve(typed) if typed else None
     except NoSuchFolderError:
-        if any(target == typed for _, _, target, _ in reversals.open_batches(state)):
+        if typed and any(is_within(target, typed) for _, _, target, _ in reversals.open_batches(state)):
             return typed
         raise
 
@@ -135,7 +137,7 @@ def _open_runs(state: Connection, folder: str | None, since: float) -> Iterator[
     """The mail that a rename brought to `folder` is the user's own, so only `since` takes renames back."""
     renames = choices.Renames(state)
     for number, kind, target, when in reversals.open_batches(state):
-        fits = folder is None or (kind != RENAME and folder in (target, renames.follow(target, when)))
+        fits = folder is None or (kind != RENAME and _went_to(folder, target, renames.follow(target, when)))
         if fits and when >= since:
             yield number
     for number in choices.standing_runs(state) if folder is None else ():
@@ -146,7 +148,12 @@ def _open_runs(state: Connection, folder: str | None, since: float) -> Iterator[
 def _batches(state: Connection, run: int, folder: str | None) -> list[Batch]:
     """Those of a run's batches that went to `folder`, under today's name or that of their day."""
     batches, follow = journal.batches_of(state, run), choices.Renames(state).follow
-    return [b for b in batches if folder in (None, b.target, b.settled and follow(b.target, b.settled))]
+    return [b for b in batches if _went_to(folder, b.target, follow(b.target, b.settled or time.time()))]
+
+
+def _went_to(folder: str | None, *names: str) -> bool:
+    """A folder stands for its subfolders too."""
+    return folder is None or any(is_within(name, folder) for name in names)
 
 
 def _preview(tree: Tree, state: Connection, runs: list[Run], folder: str | None) -> UndoPreview:
@@ -175,7 +182,9 @@ def _cancel_pending(
         if pending.id in undoing:
             give_up(mailbox, state, pending)
         elif pending.id == number and whole:
-            give_up(mailbox, state, pending, folder)
+            batches = _batches(state, number, folder)
+            for target in {batch.target for batch in batches if not batch.settled} if folder else [None]:
+                give_up(mailbox, state, pending, target)
 
 
 def _record_reverse(

@@ -67,11 +67,12 @@ def standing_runs(state: Connection) -> set[int]:
 
 
 def take_back(state: Connection, run: int, folder: str | None) -> None:
-    """Undoes the renames and switches of a run, or only those to `folder`."""
-    state.execute("UPDATE renames SET undone = 1 WHERE run = ? AND new = coalesce(?, new)", (run, folder))
-    state.execute(
-        "UPDATE choices SET undone = 1 WHERE run = ? AND folder = coalesce(?, folder)", (run, folder)
+    """Undoes the renames and switches of a run, or only the renames to `folder` and its subfolders."""
+    query = (
+        "UPDATE renames SET undone = 1 WHERE run = ?1 AND (?2 IS NULL OR instr(new || '/', ?2 || '/') = 1)"
     )
+    state.execute(query, (run, folder))
+    state.execute("UPDATE choices SET undone = 1 WHERE run = ?", (run,))
 
 
 def folder_choices(state: Connection) -> dict[str, float | None]:

@@ -66,6 +66,15 @@ def test_undo_of_a_folder_covers_all_runs_and_all_its_names(root):
     assert [each.taken_back for each in runs(open_mailbox(root))[2:]] == [1, 0, 1, 1]
 
 
+def test_undo_of_a_folder_takes_its_subfolders_along(root):
+    for _ in range(3):
+        deliver(root / "INBOX", about("Sailing"))
+    reorganize(root, {"Boats/Old": 1, "Boats/Hired": 1, "Boatswain": 1})
+    run("undo", "--folder", "Boats", "--yes", maildir=root)
+    assert (counts(root)["INBOX"], counts(root)["Boatswain"]) == (2, 1)
+    assert not (root / "Boats").exists()
+
+
 @pytest.mark.parametrize("since", ["1h", "2"])
 def test_undo_since_takes_back_everything_after_a_point_in_order(root, monkeypatch, since):
     deliver(root / "INBOX", about("Sailing"))

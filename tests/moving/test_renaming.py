@@ -1,4 +1,5 @@
 import json
+import random
 
 import pytest
 
@@ -9,7 +10,7 @@ from mailsort.mailbox.opening import open_mailbox
 from mailsort.mailbox.roles import roles_of
 from mailsort.moving.apply import apply, finish_pending
 from mailsort.moving.renaming import plan_rename, rename_problem
-from mailsort.moving.undo import NothingToUndoError, undo
+from mailsort.moving.undo import NothingToUndoError, preview_undos, undo
 from mailsort.reports.history import filings, runs
 from tests.filing.topics import FOLDERS, arrive, configure, folder_of, foldered, move, sort
 from tests.mail import compose, counts, deliver, make_folder, make_maildir, run, snapshot
@@ -109,6 +110,12 @@ def test_no_folder_is_renamed_into_one_that_gets_no_mail(root, new):
         rename(root, "Home", new)
 
 
+def test_a_folder_with_access_rights_of_its_own_is_not_renamed(root):
+    (root / "Work/Clients/dovecot-acl").write_text("owner lrwstipekxa\n")
+    with pytest.raises(MailsortError, match="access rights"):
+        rename(root, "Work", "Job")
+
+
 def test_mail_stays_in_its_account(tmp_path):
     root = tmp_path / "Mail"
     for account in ("home", "work"):
@@ -206,3 +213,22 @@ def test_a_switch_is_a_run_that_can_be_undone(learned):
     assert not runs(open_mailbox(learned))[0].can_undo
     with pytest.raises(MailsortError, match="deleted mail"):
         switch_filing(open_mailbox(learned), make_folder(learned / "Trash").name, on=True)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_any_series_of_sorts_renames_and_merges_is_taken_back(root, seed):
+    chance = random.Random(seed)
+    for _ in range(6):
+        deliver(root / "INBOX")
+    before, names = snapshot(root), set(folders(root))
+    for _ in range(8):
+        mailbox, source = open_mailbox(root), chance.choice(folders(root))
+        target = "/".join(chance.choices(["Work", "Home", "Clients", "Grün"], k=chance.randint(1, 2)))
+        if source == "INBOX" or chance.random() < 0.3:
+            apply(mailbox, plan_for(mailbox, {target: 2}, source))
+        elif not rename_problem(mailbox, source, target):
+            rename(root, source, target)
+        assert snapshot(root).keys() == before.keys()
+    for expected in preview_undos(open_mailbox(root), since=1):
+        undo(open_mailbox(root), expected.run.id)
+    assert (snapshot(root), set(folders(root))) == (before, names)

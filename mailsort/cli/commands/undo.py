@@ -19,7 +19,9 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("run", required=False, type=click.IntRange(1, 2**62), metavar="[RUN]")
-@click.option("--folder", metavar="FOLDER", help="Take back what went to this folder, in RUN or in all runs.")
+@click.option(
+    "--folder", metavar="FOLDER", help="Take back what went to it or its subfolders, in RUN or in all runs."
+)
 @click.option(
     "--since", metavar="WHEN", help="Take back everything since 2h, yesterday, 2031-05-17 or a run."
 )
