@@ -1,7 +1,7 @@
 """A proposal: a plain value that says where each message of a survey should go."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
 
@@ -107,8 +107,15 @@ class Proposal:
         return np.flatnonzero(self.intended == label)
 
     def describe(self, label: int) -> Description:
-        """Of a folder with its subfolders."""
-        return self.survey.describer.describe(self.rows(label, deep=True), self.survey.typicality)
+        """Of a folder with its subfolders. The names on offer for a parent cover all its children."""
+        describer = self.survey.describer
+        about = describer.describe(self.rows(label, deep=True), self.survey.typicality)
+        children = [
+            self.rows(child, deep=True) for child in (self.folders.children(label) if label >= 0 else ())
+        ]
+        if len(children := [rows for rows in children if len(rows)]) > 1:
+            return replace(about, names=describer.parent_names(children))
+        return about
 
     def whole_name(self, label: int, tree: Tree) -> str:
         """What a folder, or the bin, is called in the Maildir."""

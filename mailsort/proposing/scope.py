@@ -11,8 +11,10 @@ from mailsort.maildir.names import BIN
 from mailsort.maildir.tree import NoSuchFolderError, Tree
 from mailsort.moving.targets import refusal
 from mailsort.proposing.settings import Settings
+from mailsort.store import drafts
 from mailsort.store.reviews import filled_from
 
+SCOPE_SETTINGS = ("parent", "one_level", "dissolve", "older_than", "since")
 _RECORDS: dict[Purpose | None, str] = {
     Purpose.SENT: "holds mail that you sent",
     Purpose.ARCHIVE: "holds archived mail",
@@ -23,6 +25,7 @@ _RECORDS: dict[Purpose | None, str] = {
 class Scope(NamedTuple):
     source: str
     """The first folder that was named. Drafts, answers and the run are kept under it."""
+    named: tuple[str, ...]
     sources: tuple[str, ...]
     """Every folder whose mail is sorted, bins included."""
     title: str
@@ -66,6 +69,7 @@ def find_scope(mailbox: Mailbox, typed: Sequence[str], settings: Settings) -> Sc
     fate = f"Its mail stays inside {source}." if kept_apart else "Its mail would join your other folders."
     return Scope(
         source=source,
+        named=tuple(named),
         sources=tuple(sources),
         title=source if len(named) == 1 else "its folder",
         base=base,
@@ -75,6 +79,17 @@ def find_scope(mailbox: Mailbox, typed: Sequence[str], settings: Settings) -> Sc
         notices=[f"{record}. {fate}" for record in records.values()],
         roles=roles,
     )
+
+
+def draft_request(mailbox: Mailbox, source: str) -> tuple[list[str], Settings] | None:
+    """The folders and settings to propose with, so that the draft for `source` means what it did."""
+    with mailbox.state() as state:
+        request = drafts.get(state, source, drafts.Request)
+    if request is None:
+        return None
+    levels = mailbox.tree.paths()
+    others = [name for name in request.named[1:] if any(is_inside(each, name) for each in levels)]
+    return [source, *others], Settings(**request.settings)
 
 
 def is_inside(folder: str, parent: str) -> bool:

@@ -1,6 +1,7 @@
 """Edited proposals that wait to be accepted: at most one for each folder."""
 
 from sqlite3 import Connection
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -11,7 +12,14 @@ _ON_OFFER = """NOT accepted OR NOT EXISTS (
 )"""
 
 
-class Draft(msgspec.Struct, frozen=True):
+class Request(msgspec.Struct, frozen=True):
+    """What was asked for: the folders as they were named, and the settings that say where their mail goes."""
+
+    named: list[str] = []
+    settings: dict[str, Any] = {}
+
+
+class Draft(Request, frozen=True, kw_only=True):
     folders: list[tuple[str, bool, bool]]
     """Its path or else its whole name, whether it exists and whether it was edited."""
     threshold: float
@@ -28,14 +36,18 @@ class Draft(msgspec.Struct, frozen=True):
     """Like `left_alone`, positions in `folders`."""
 
 
+_Part = TypeVar("_Part", bound=Request)
+
+
 def put(state: Connection, source: str, saved: float, draft: Draft, *, accepted: bool) -> None:
     row = source, saved, accepted, msgspec.msgpack.encode(draft)
     state.execute("REPLACE INTO drafts VALUES (?, ?, ?, ?)", row)
 
 
-def get(state: Connection, source: str) -> Draft | None:
+def get(state: Connection, source: str, part: type[_Part]) -> _Part | None:
+    """The whole Draft, or only its Request."""
     row = state.execute(f"SELECT draft FROM drafts WHERE source = ? AND ({_ON_OFFER})", (source,)).fetchone()
-    return msgspec.msgpack.decode(row[0], type=Draft) if row else None
+    return msgspec.msgpack.decode(row[0], type=part) if row else None
 
 
 def remove(state: Connection, source: str) -> None:

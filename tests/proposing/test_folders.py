@@ -133,7 +133,9 @@ def test_flagged_mail_and_fresh_mail_without_a_folder_stay(root):
     fill(root, {"hockey": 40, "garden": 40})
     chance = random.Random(1)
     flagged = deliver(root / "INBOX", letter("hockey", chance), flags="FS")
-    fresh = deliver(root / "INBOX", compose("Lunch?", "Zucchini fritters.", message_id=None, date=None), new=True)
+    fresh = deliver(
+        root / "INBOX", compose("Lunch?", "Zucchini fritters.", message_id=None, date=None), new=True
+    )
     deliver(root / "INBOX", letter("hockey", chance), new=True)
     proposal = proposal_for(root)
     assert {proposal.survey.files[row].path for row in proposal.rows(STAYS)} == {str(flagged), str(fresh)}

@@ -14,6 +14,7 @@ from mailsort.proposing.editing.places import EditError, with_path
 from mailsort.proposing.folders import FolderTree
 from mailsort.proposing.naming import add_offered
 from mailsort.proposing.proposal import BINNED, NOWHERE, STAYS, Origin, Proposal
+from mailsort.proposing.scope import SCOPE_SETTINGS
 from mailsort.store import answers, drafts
 from mailsort.store.drafts import Draft
 
@@ -22,6 +23,8 @@ def save_draft(mailbox: Mailbox, proposal: Proposal, *, accepted: bool = False) 
     """Answers are no part of it, as they are stored by themselves."""
     folders, origins = proposal.folders, proposal.origins
     draft = Draft(
+        named=list(proposal.survey.scope.named),
+        settings={name: getattr(proposal.survey.settings, name) for name in SCOPE_SETTINGS},
         folders=[
             (folder.existing or (folder.name and folders.path(label)), folder.exists, folder.edited)
             for label, folder in enumerate(folders)
@@ -49,7 +52,7 @@ def restore_draft(mailbox: Mailbox, fresh: Proposal) -> Proposal | None:
     """Mail that the draft knows goes where it did. Newer mail joins its thread, or the mail it is like."""
     survey = fresh.survey
     with mailbox.state() as state:
-        draft, given = drafts.get(state, survey.source), answers.answers_for(state, survey.source)
+        draft, given = drafts.get(state, survey.source, Draft), answers.answers_for(state, survey.source)
     if draft is None:
         return None
     folders, labels = _tree_of(draft, fresh, mailbox.tree)

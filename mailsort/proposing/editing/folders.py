@@ -55,7 +55,9 @@ def restore(proposal: Proposal, label: int) -> Proposal:
         # What was too doubtful for the folder is so again, however sure its part was.
         doubt = np.minimum(proposal.confidence, np.nextafter(proposal.threshold, 0))
         confidence = np.where(returning & ~proposal.survey.sure, doubt, proposal.confidence)
-        proposal = replace(proposal, confidence=confidence, former=np.where(returning, NOWHERE, proposal.former))
+        proposal = replace(
+            proposal, confidence=confidence, former=np.where(returning, NOWHERE, proposal.former)
+        )
     for each in (*folders.ancestry(label), *folders.subtree(label)):
         if folders[each].left_alone or (folders[each].dissolved and each in folders.subtree(label)):
             folders = folders.changing(each, left_alone=False, dissolved=False)

@@ -11,6 +11,9 @@ from mailsort.proposing.editing.places import EditError
 from mailsort.proposing.editing.review import Review
 from mailsort.proposing.editing.strictness import set_strictness
 from mailsort.proposing.outline import outline
+from mailsort.proposing.propose import propose
+from mailsort.proposing.scope import draft_request
+from mailsort.proposing.settings import Settings
 from tests.mail import deliver, mail_files, make_folder
 from tests.proposing.editing.proposals import (
     FIRST,
@@ -21,6 +24,7 @@ from tests.proposing.editing.proposals import (
     rows_of,
     sizes,
 )
+from tests.proposing.mailboxes import fill
 
 OTHERWISE = {"One": ("cats", "bank"), "Two": ("dogs", "taxes", "roses")}
 
@@ -124,6 +128,17 @@ def test_an_accepted_draft_is_offered_only_while_its_run_does_not_stand(mailbox,
     assert restore_draft(mailbox, proposal) is None
     undo(mailbox)
     assert places_of(restored(mailbox)) == places_of(edited)
+
+
+def test_a_draft_remembers_what_was_asked_for(tmp_path):
+    for seed, folder in enumerate(("A", "B")):
+        fill(tmp_path / "Other", {"garden": 20, "hockey": 20}, seed, folder)
+    mailbox, settings = open_mailbox(tmp_path / "Other"), Settings(dissolve=True, since=5.0)
+    assert draft_request(mailbox, "A") is None
+    review = Review(mailbox, propose(mailbox, ["a", "b"], settings))
+    review.toggle_bin()
+    review.save()
+    assert draft_request(mailbox, "A") == (["A", "B"], settings)
 
 
 def test_looking_at_another_proposal_leaves_the_draft(mailbox, proposal, edited):
