@@ -7,9 +7,9 @@ from mailsort.errors import MailsortError
 from mailsort.mailbox.opening import open_mailbox
 from mailsort.moving.apply import apply, finish_pending, preview
 from mailsort.moving.plan import FILING
-from mailsort.moving.undo import NothingToUndoError, preview_undo, undo
+from mailsort.moving.undo import NothingToUndoError, preview_undos, undo
 from mailsort.reports.history import filings, runs
-from mailsort.store.placements import moves_made, placements
+from mailsort.store.placements import moves_made
 from tests.mail import compose, counts, deliver, mail_files, make_folder, snapshot
 from tests.moving.plans import configure, plan_for
 
@@ -95,7 +95,7 @@ def test_undo_can_be_narrowed_to_a_folder_or_a_message(root, mailbox):
     assert undo(mailbox, folder="inbox/cats").removed_folders == ["INBOX/Cats"]
     undo(mailbox, run, keys=[plan.destinations[1].messages[0].key])
     assert counts(root) == {"INBOX": 4, "INBOX/Dogs": 2}
-    assert preview_undo(mailbox).returning == {"INBOX/Dogs": 2}
+    assert preview_undos(mailbox)[0].returning == {"INBOX/Dogs": 2}
     assert undo(mailbox).skipped == []
     assert counts(root) == {"INBOX": 6}
 
@@ -125,7 +125,7 @@ def test_the_journal_says_what_was_placed_and_undone(mailbox):
     apply(mailbox, plan)
     undo(mailbox, folder="INBOX/Dogs")
     with mailbox.state() as state:
-        latest = placements(state)
+        latest = {move.key: move for move in moves_made(state)}
         assert {key for key in latest if latest[key].folder == "INBOX/Cats"} == cats
         assert {key for key in latest if latest[key].undone} == dogs
         assert [move.folder for move in moves_made(state, key=min(dogs))] == ["INBOX/Dogs", "INBOX"]
