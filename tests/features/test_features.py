@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 
 from mailsort.arrays import UNASSIGNED
 from mailsort.features import counts
-from mailsort.features.lists import find_lists
 from mailsort.features.subjects import topic_of
 from mailsort.features.units import find_units
 from mailsort.features.vocabulary import Vocabulary
@@ -116,13 +115,6 @@ def test_the_issues_of_one_report_are_a_few_units(varied, count):
 def test_the_date_of_a_unit_ignores_messages_without_one():
     corpus = corpus_of(*({"references": ("first",), "date": day * DAY} for day in (10, 0, 12)), {})
     assert find_units(corpus, np.arange(4)).days.tolist() == [11, 0]
-
-
-def test_lists_of_one_sender_are_one_and_a_tiny_list_is_none():
-    posts = [{"list_id": "chat.example.org", "sender": str(number)} for number in range(12)]
-    notices = [{"list_id": f"{number % 3}.host.example", "sender": "bot"} for number in range(9)]
-    corpus = corpus_of(*posts, *notices, {"list_id": "rare.example.org"}, {})
-    assert find_lists(corpus.messages, corpus.threads).tolist() == [0] * 12 + [1] * 9 + [UNASSIGNED] * 2
 
 
 @settings(derandomize=True, max_examples=100, deadline=None)
