@@ -12,8 +12,11 @@ import pytest
 
 from benchmarks import loopback
 from benchmarks.loopback import PASSWORD, find_program
+from mailsort.mailbox.opening import open_mailbox
+from mailsort.server import consent
 from tests.mail import compose, mail_files
 
+_PROGRAMS = {name: find_program(name) for name in ("mbsync", "offlineimap")}
 SAFE = "Patterns *\nCreate Both\nExpunge Both\nSyncState *"
 VERBATIM = "Inbox {root}/INBOX\nPath {root}/\nSubFolders Verbatim"
 
@@ -23,6 +26,11 @@ def require(program):
     if not path:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
     return path
+
+
+def _real(program):
+    """Not the wrapper that a test may have put first on the PATH."""
+    return _PROGRAMS[program] or require(program)
 
 
 def wait_until(condition, what):
@@ -105,7 +113,7 @@ class Server:
 class Mbsync:
     def __init__(self, server, root, store=VERBATIM, channel=SAFE, account=""):
         """Later lines in `account` overrule the usual ones."""
-        self.program, self.server, self.root = require("mbsync"), server, root
+        self.program, self.server, self.root = _real("mbsync"), server, root
         self.config = Path.home() / ".mbsyncrc"
         root.mkdir(parents=True, exist_ok=True)
         secret = "" if "PassCmd" in account else f"Pass {PASSWORD}\n"
@@ -129,7 +137,7 @@ class Mbsync:
 
 class OfflineImap:
     def __init__(self, server, root, local="", remote="", account=""):
-        self.program, self.server, self.root = require("offlineimap"), server, root
+        self.program, self.server, self.root = _real("offlineimap"), server, root
         self.config = Path.home() / ".offlineimaprc"
         self.config.write_text(
             "[general]\naccounts = a\nfsync = no\n"
@@ -142,6 +150,26 @@ class OfflineImap:
 
     def sync(self, check=True):
         _run([self.program, "-o", "-u", "quiet"], check)
+
+
+def connected(syncer):
+    """Syncs, gives mailsort its consent, and returns the mailbox."""
+    syncer.sync()
+    mailbox = open_mailbox(syncer.root)
+    for offer in consent.offers(mailbox):
+        consent.connect(mailbox, offer)
+    return mailbox
+
+
+def file_of(root, subject):
+    (path,) = (path for path in mail_files(root) if f"Subject: {subject}\n".encode() in path.read_bytes())
+    return path
+
+
+def set_flags(root, subject, flags):
+    """As a mail client on this machine would."""
+    path = file_of(root, subject)
+    return path.rename(path.parent.parent / f"cur/{path.name.partition(':')[0]}:2,{flags}")
 
 
 def _run(command, check):

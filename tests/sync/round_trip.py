@@ -24,32 +24,38 @@ def fill(server, flags):
     for topic, words in TOPICS.items():
         for number in range(20):
             body = " ".join(chooser.choices(words.split(), k=40))
+            marks, arrived = flags[number % len(flags)], 1_000_000_000 + number
             server.append(
-                f"{topic} {number}", flags[number % len(flags)], body=body, sender=f"{topic}@example.org"
+                f"{topic} {number}", marks, arrived=arrived, body=body, sender=f"{topic}@example.org"
             )
 
 
-def round_trip(server, root, directory, remote, *, sync=None, flags=FLAGS):
-    """`directory` and `remote` spell a new folder on disk and over IMAP. A served tree has no `sync`."""
+def round_trip(server, root, directory, remote, *, sync=None, flags=FLAGS, on_server=False):
+    """`directory` and `remote` spell a new folder on disk and over IMAP. A served tree has no `sync`.
+
+    If the mail moves `on_server`, mailsort has to run every sync that its own moves need.
+    """
 
     def mailsort(*arguments, code=0):
         done = run(*arguments, "--json", maildir=root, check=False)
         assert done.returncode == code, done.stderr
         return json.loads(done.stdout)
 
-    def after_sync():
-        if sync:
+    def after_sync(*, needed=False):
+        if sync and (needed or not on_server):
             sync()
         return server.contents()
 
     fill(server, flags)
-    original, local = after_sync(), counts(root)
+    original, local, dates = after_sync(needed=True), counts(root), server.arrival_dates()
 
     outcome = mailsort("reorganize", "INBOX", "--yes", "--folders", 3, "--loss", 0, code=3 if sync else 0)
     if sync:
         assert mailsort("apply", code=3)["moved"] == {}
         assert counts(root) == local
         assert after_sync() == original
+        if on_server:
+            run("connect", "--yes", maildir=root)
         outcome = mailsort("apply")
     moved = {name.rpartition("/")[2]: count for name, count in outcome["moved"].items()}
     placed = after_sync()
@@ -62,7 +68,7 @@ def round_trip(server, root, directory, remote, *, sync=None, flags=FLAGS):
     chosen = next(name for name in outcome["moved"] if not name.endswith(BIN))
     configure(f'[[rules]]\nsender = "late@example.org"\nfolder = "{chosen}"')
     server.append("latecomer", sender="late@example.org")
-    after_sync()
+    after_sync(needed=True)
     mailsort("sort")
     assert after_sync() == placed | {"latecomer": (remote.format(chosen.rpartition("/")[2]), set())}
 
@@ -70,5 +76,6 @@ def round_trip(server, root, directory, remote, *, sync=None, flags=FLAGS):
     undone = mailsort("undo", "--yes")
     assert (undone["moved"], undone["removed_folders"]) == ({"INBOX": sum(moved.values())}, [])
     after_sync()
-    assert after_sync() == original | {"latecomer": ("INBOX", set())}
+    assert after_sync(needed=True) == original | {"latecomer": ("INBOX", set())}
+    assert not on_server or set(dates) <= set(server.arrival_dates())
     assert counts(root) == dict.fromkeys(local, len(original) + 1)
