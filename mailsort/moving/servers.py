@@ -61,21 +61,22 @@ class Servers:
 
         syncer = transits[0].account.syncer
         self._pass_on(transits)
-        if run_syncer and not all(transit.arrived for transit in transits):
+        if run_syncer and any(transit.transfers for transit in transits):
             # A change that is made during the sync takes another to come back down.
+            folders = self._folders(transits)
             for _ in range(2):
-                self._warn(sync(self._mailbox, syncer, watch, self._folders(transits)))
+                self._warn(failure := sync(self._mailbox, syncer, watch, folders))
                 self.brought_down = True
-                if not self._pass_on(transits):
+                if not self._pass_on(transits, just_synced=not failure):
                     break
-        arrived = all(transit.arrived for transit in transits)
+        arrived = not any(transit.transfers for transit in transits)
         if run_syncer and not arrived:
             self._warn(
                 f"The mail has moved on the server. The Maildir shows that once {syncer.name} has run."
             )
         return arrived
 
-    def _pass_on(self, transits: list[Transit]) -> bool:
+    def _pass_on(self, transits: list[Transit], *, just_synced: bool = False) -> bool:
         """Says whether the user had changed anything."""
         changed = False
         with self._mailbox.state() as state:
@@ -83,7 +84,7 @@ class Servers:
                 transit.look()
                 changed |= transit.changed
                 transit.pass_on(self.sessions, state)
-                transit.forget_arrived(state)
+                transit.forget_arrived(state, just_synced=just_synced)
         return changed
 
     def _transits(self) -> dict[str, list[Transit]]:

@@ -56,6 +56,7 @@ class Transit:
 
     def __init__(self, mailbox: Mailbox, account: ServerAccount, source: str, moved: list[Transfer]) -> None:
         self.account, self.transfers, self._path = account, moved, mailbox.tree.path(source)
+        self._tree = mailbox.tree
         self._changes: dict[tuple[int, int], str] = {}
         """The flags that the user has given a message, by its batch and position."""
         self._awaited = {transfer.batch for transfer in moved}
@@ -66,11 +67,6 @@ class Transit:
     def changed(self) -> bool:
         return bool(self._changes)
 
-    @property
-    def arrived(self) -> bool:
-        """Whether the last look found that the syncer has dealt with every old file."""
-        return not self._awaited
-
     def glance(self) -> None:
         """Looks if the folder has changed, but spends at most a tenth of the time on it."""
         if (started := time.monotonic()) >= self._next_look and change_times(self._path) != self._seen:
@@ -79,6 +75,8 @@ class Transit:
 
     def look(self) -> None:
         """Notes what the user has done to the old files."""
+        if not self.transfers:
+            return
         self._seen, finder, syncer = (
             change_times(self._path),
             finder_for(self._path, tuple),
@@ -95,7 +93,7 @@ class Transit:
         for transfer, found in zip(self.transfers, files, strict=True):
             for each, file in zip(transfer.messages, found, strict=True):
                 unsynced = each.uid in paired and synced.validity == transfer.source_validity
-                if unsynced or (not each.unique and not synced.complete):
+                if unsynced:
                     self._awaited.add(transfer.batch)
                 if not each.unique:
                     continue
@@ -124,8 +122,23 @@ class Transit:
             transfers.write(state, transfer, confirmed=True)
             state.commit()
 
-    def forget_arrived(self, state: Connection) -> None:
-        for transfer in self.transfers:
-            if transfer.batch not in self._awaited:
-                transfers.remove(state, transfer.batch)
+    def forget_arrived(self, state: Connection, *, just_synced: bool) -> None:
+        """Drops the transfers that the last look found done in the source, if the target has caught up too.
+
+        After a whole sync it has, even if another device took the mail out of it first.
+        """
+        newest: dict[str, int] = {}
+        for transfer in list(self.transfers):
+            if transfer.batch in self._awaited:
+                continue
+            if not just_synced:
+                if transfer.target not in newest:
+                    synced = self.account.syncer.synced(
+                        self._tree.path(transfer.target), transfer.server_target
+                    )
+                    newest[transfer.target] = max((uid for uid, _ in synced.pairs.values()), default=0)
+                if newest[transfer.target] < max(each.new_uid for each in transfer.messages):
+                    continue
+            self.transfers.remove(transfer)
+            transfers.remove(state, transfer.batch)
         state.commit()

@@ -81,10 +81,6 @@ def describe_run(run: RunSummary) -> str:
     return f"Run {run.id}, {moment(run.started)}, {run.title}: {run_result(run)}"
 
 
-def run_title(run: RunSummary) -> str:
-    return run.title
-
-
 def run_result(run: RunSummary, *, brief: bool = False) -> str:
     facts = [f"{run.total:,} moved" if brief else f"{counted(run.total, 'message')} moved"]
     if run.pending:

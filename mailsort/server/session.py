@@ -27,7 +27,8 @@ _MOST_UIDS = 1000
 # Enough for a content key, even if every second byte is the CR of a line end.
 _BODY_BYTES = 1 << 14
 _BUSY = re.compile(
-    r"\[(?:UNAVAILABLE|INUSE|LIMIT|THROTTLED|SERVERBUG|EXPIRED)\]|throttl|try again", re.IGNORECASE
+    r"\[(?:UNAVAILABLE|INUSE|LIMIT|THROTTLED|SERVERBUG|EXPIRED|EXPUNGEISSUED)\]|throttl|try again",
+    re.IGNORECASE,
 )
 _BACKOFF = re.compile(r"Backoff Time: (\d{1,9}) milliseconds")
 _Arguments = ParamSpec("_Arguments")

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.kills import survive_kills
+from benchmarks.kills import kill_locally
 from mailsort.errors import MailsortError
 from mailsort.maildir import disk, move
 from mailsort.moving.apply import apply, finish_pending
@@ -168,4 +168,4 @@ def test_two_mailsorts_at_once_move_each_message_once(root, mailbox, tmp_path):
 
 
 def test_real_kills_lose_and_duplicate_nothing(tmp_path):
-    assert survive_kills(tmp_path, kills=6, messages=2500).kills == 6
+    assert kill_locally(tmp_path, kills=6, messages=2500).kills == 6

@@ -170,7 +170,8 @@ def test_a_filter_that_cannot_be_read_is_found_out_by_the_first_sync(server, roo
     assert folders_of(server) == {}
 
 
-def test_what_another_device_does_at_the_last_moment_survives(any_server, root, relay):
+@pytest.mark.parametrize("moment", ["UID FETCH", "UID (MOVE|COPY)"])
+def test_what_another_device_does_at_the_last_moment_survives(any_server, root, relay, moment):
     server = any_server
     for subject in ("cats moved", "cats deleted", "cats marked"):
         server.append(subject)
@@ -184,7 +185,7 @@ def test_what_another_device_does_at_the_last_moment_survives(any_server, root, 
         server.change("cats moved", "MOVE", "Else")
         server.change("cats deleted", "DELETE")
 
-    relay.at("UNFLAGGED", meddle)
+    relay.at(moment, meddle)
     outcome = apply(mailbox, plan_for(mailbox, CATS))
     assert sorted(each.reason for each in outcome.skipped) == [FLAGGED, FLAGGED, DELETED, GONE, GONE]
     assert folders_of(server) == {"cats answered": "INBOX.Cats", "cats moved": "Else"}
@@ -241,6 +242,9 @@ def test_what_the_user_does_to_the_old_files_before_the_sync_survives(server, ro
     before_sync.write_text("")
     finish_pending(mailbox, unattended=True)
     syncer.sync()
+    # OfflineIMAP leaves that to a mail client.
+    server.imap.select("Pets")
+    server.imap.expunge()
     kept = {key: each for key, each in server.contents().items() if each[0] != "INBOX"}
     assert kept == {
         "dogs unread": ("Pets", {r"\Flagged", r"\Seen"}),
@@ -363,9 +367,9 @@ def test_rename_moves_on_the_server_and_can_be_undone(server, root):
     server.append("kept", r"\Flagged Work", folder="Old")
     connected(Mbsync(server, root))
     before = server.contents()
-    run("rename", "Old", "New", "--yes", maildir=root)
-    assert server.contents()["kept"] == ("New", {r"\Flagged", "Work"})
-    assert "New.Empty" in server.folders()
+    run("rename", "Old", "Fresh", "--yes", maildir=root)
+    assert server.contents()["kept"] == ("Fresh", {r"\Flagged", "Work"})
+    assert "Fresh.Empty" in server.folders()
     run("undo", "--yes", maildir=root)
     assert server.contents() == before
 

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from benchmarks.kills import kill_on_servers
 from benchmarks.loopback import PASSWORD
 from mailsort.errors import MailsortError
 from mailsort.mailbox.opening import open_mailbox
@@ -172,6 +173,9 @@ def renumber(server, folder=""):
     for path in server.maildir.glob("dovecot.list.index*"):
         path.unlink()
     # The first file is numbered last.
+    (server.maildir / "dovecot-uidvalidity").write_text("7f000000")
+    for path in server.maildir.glob("dovecot-uidvalidity.*"):
+        path.rename(path.with_suffix(".7f000000"))
     first = min((directory / "cur").iterdir())
     first.rename(first.with_name(f"9{first.name}"))
     server.imap = server.connect()
@@ -202,3 +206,7 @@ def test_undo_finds_mail_in_a_folder_that_has_been_renumbered(server, root):
     shutil.rmtree(root / "Cats")
     syncer.sync()
     assert_sorted_and_undoable(server, open_mailbox(root), before)
+
+
+def test_real_kills_lose_and_duplicate_nothing(dovecot, dovecot_without_move, root):
+    assert kill_on_servers(root.parent, 4, 60, [dovecot, dovecot_without_move]).kills == 4
