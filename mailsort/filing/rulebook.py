@@ -63,8 +63,14 @@ def received_mail(
 
 
 def recent_mail(mailbox: Mailbox, progress: Progress = silently) -> list[Message]:
-    """The newest mail of the inboxes, newest first, to make a rule from."""
-    files = [file for inbox in mailbox.tree.inboxes() for file in list_mail(mailbox.tree.path(inbox))]
+    """The newest received mail, newest first, to make a rule from. It may have been filed already."""
+    paths = (
+        path
+        for roles in account_roles(mailbox)
+        for name, path in roles.paths.items()
+        if name not in roles.special
+    )
+    files = [file for path in paths for file in list_mail(path)]
     newest = sorted((file for file in files if not file.trashed), key=lambda file: file.mtime_ns)[-_RECENT:]
     return sorted(load_messages(mailbox, newest, progress).messages, key=lambda message: -message.date)
 
