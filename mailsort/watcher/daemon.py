@@ -95,12 +95,14 @@ class Watcher:
     def _sort(self, mailbox: Mailbox) -> Report:
         if retry := time.monotonic() >= self._next_retry:
             self._next_retry = time.monotonic() + _RETRY_SECONDS
+        self._moving = False
         try:
             report = self._sorter.sort(mailbox, self._heed_signals, retry=retry)
+            self._moving = False
         finally:
+            # A sort that was cut short while moving cannot say whether it moved anything.
             if not self._dry_run:
                 self._hook.run_if_owed(mailbox.config.after_move, moved=self._sorter.moved or self._moving)
-            self._moving = False
         self._tell(f"Finished run {o.run}: {counted(o.total, 'message')} moved." for o in report.finished)
         for message in report.messages:
             line = f"{message.line}. {message.reason}" if self._dry_run and message.folder else message.line
