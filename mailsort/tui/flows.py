@@ -158,7 +158,7 @@ class Flows:
         for drawer in review.proposal.survey.unthemed[:1]:
             advice += [
                 "",
-                f"{drawer} has no theme, so it got no mail. On the home screen, {keys.named('dissolve')} dissolves it.",
+                f"{drawer} has no theme. On the home screen, {keys.named('dissolve')} dissolves it.",
             ]
         if answer.only is not None:
             advice.insert(0, "The other folders are kept as a draft.")

@@ -35,6 +35,10 @@ EDITS = {
         ["space", "j", "space", "p", *"Home", "enter"],
         {"Pets": 0, "Garden": 0, "Home/Pets": 16, "Home/Garden": 7},
     ),
+    "merge a parent into itself": (
+        ["space", "space", "p", *"All", "enter", "h", "m", "enter"],
+        {"Pets": 0, "Money": 0, "All": 31},
+    ),
     "leave alone, and take one back later": (["x", "j", "x", "k", "x"], {"Money": 0, "": 17}),
     "jump, and leave miscellaneous": (["f", *"misc", "enter", "x"], {"miscellaneous": 0, "": 7}),
     "move a search result": (["/", *"from:taxes", "enter", "m", *"Tax", "enter"], {"Money": 9, "Tax": 6}),

@@ -97,7 +97,7 @@ def _introduction(proposal: Proposal, label: int, about: Description, width: int
 
 
 def _terms(about: Description, width: int) -> list[Content]:
-    roomy, words = width >= 26, min(14, width * 3 // 5)
+    roomy, words = width >= 26, min(16, width - 4)
     lines = [apart("Terms", "bits" if roomy else "", width).stylize(MUTED)]
     for word, bits in about.terms:
         score = f" {bits:.3f}" if roomy else ""

@@ -3,8 +3,6 @@
 from collections.abc import Awaitable, Callable
 from functools import partial
 
-import numpy as np
-
 from mailsort.naming.descriptions import Description
 from mailsort.proposing.editing.places import Target
 from mailsort.proposing.outline import name_of
@@ -48,12 +46,15 @@ class FolderPane(OutlineRows):
                 await self._editor.apply(self._review.rename, label, name)
 
     async def action_move(self) -> None:
+        async def merge(target: Target) -> None:
+            gone = self.proposal.folders.children(labels[0]) if labels == [target] else labels
+            await self._editor.apply(self._review.merge, gone, target)
+
         if self._are_folders(*(labels := self.chosen)):
-            rows = np.concatenate([self.proposal.rows(label, deep=True) for label in labels])
-            # Several may be merged into one of themselves, but one alone may not.
-            menu = menus.place_menu(self._review, rows, labels if len(labels) == 1 else ())
-            picker = Picker(f"Merge {self._called(labels)} into", "Find a folder, or name a new one", menu)
-            await picker.ask(partial(self._editor.apply, self._review.merge, labels))
+            menu = menus.merge_menu(self._review, labels)
+            await Picker(f"Merge {self._called(labels)} into", "Find a folder, or name a new one", menu).ask(
+                merge
+            )
 
     async def action_nest(self) -> None:
         async def nest(target: Target) -> None:

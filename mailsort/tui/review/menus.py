@@ -10,7 +10,7 @@ from mailsort.naming.names import capitalised
 from mailsort.proposing.editing.places import Target
 from mailsort.proposing.editing.review import Review
 from mailsort.proposing.outline import name_of, outline
-from mailsort.proposing.proposal import STAYS, Proposal
+from mailsort.proposing.proposal import Proposal
 from mailsort.text import counted
 from mailsort.tui.widgets.picker import Choice, Menu, or_new
 
@@ -37,9 +37,18 @@ def name_menu(review: Review, label: int, about: Description) -> Callable[[str],
 
 def place_menu(review: Review, rows: Labels, last: Collection[int] = ()) -> Callable[[str], Menu[Target]]:
     """For mail. The likeliest folders come first, apart from those to be `last`."""
-    proposal = review.proposal
-    labels = dict.fromkeys([*review.places(rows), *(node.label for node in outline(proposal))])
-    choices = folder_choices(proposal, sorted(labels, key=last.__contains__))
+    choices = folder_choices(review.proposal, sorted(_places(review, rows), key=last.__contains__))
+    return lambda typed: or_new(choices, typed, review.check_name)
+
+
+def merge_menu(review: Review, labels: Sequence[int]) -> Callable[[str], Menu[Target]]:
+    """Several may be merged into one of themselves. One that is merged into itself loses its subfolders."""
+    proposal, alone = review.proposal, labels[0] if len(labels) == 1 else None
+    rows = np.concatenate([proposal.rows(label, deep=True) for label in labels])
+    inside = [] if alone is None else proposal.folders.subtree(alone)
+    choices = folder_choices(proposal, (label for label in _places(review, rows) if label not in inside))
+    if alone is not None and len(rows) > len(proposal.rows(alone)):
+        choices.insert(0, Choice(name_of(proposal, alone), "itself, without subfolders", alone))
     return lambda typed: or_new(choices, typed, review.check_name)
 
 
@@ -60,11 +69,14 @@ def parent_menu(review: Review, labels: Sequence[int]) -> Callable[[str], Menu[T
 
 
 def folder_choices(proposal: Proposal, labels: Iterable[int]) -> list[Choice[Target]]:
-    sizes = np.bincount(proposal.labels - STAYS, minlength=len(proposal.folders) - STAYS).tolist()
+    sizes = {node.label: counted(node.total, "message") for node in outline(proposal)}
 
     def note(label: int) -> str:
-        if label >= 0 and proposal.folders[label].exists:
-            return "existing folder"
-        return counted(sizes[label - STAYS], "message") if sizes[label - STAYS] else ""
+        return "existing folder" if label >= 0 and proposal.folders[label].exists else sizes.get(label, "")
 
     return [Choice(name_of(proposal, label), note(label), label) for label in labels]
+
+
+def _places(review: Review, rows: Labels) -> list[int]:
+    """With the parents that have no mail of their own."""
+    return list(dict.fromkeys([*review.places(rows), *(node.label for node in outline(review.proposal))]))
