@@ -45,6 +45,7 @@ class AcceptDialog(Dialog[Accepted]):
         self._ticked = self._targets if chosen is None else set[int]().union(*map(self._below, chosen))
         self._rows, self._notes = Rows("destinations", menu=True), Text()
         self._previews: dict[int, FolderPreview] = {}
+        self._longest_path = 0
         self._ready = False
         """The dialog shows what the present ticks would do. Until then, a yes does not count."""
 
@@ -103,6 +104,9 @@ class AcceptDialog(Dialog[Accepted]):
         with reporting(self.app):
             expected, previews, notes = await asyncio.to_thread(self._preview, self._only)
             self._previews |= previews
+            self._longest_path = max(
+                (len(short_path(each.path)) for each in self._previews.values() if each.path), default=0
+            )
             self._rows.refresh()
             self._notes.set_lines(notes)
             question = (
@@ -136,7 +140,11 @@ class AcceptDialog(Dialog[Accepted]):
         box = "[x]" if below <= self._ticked else "[-]" if below & self._ticked else "[ ]"
         style = MUTED if box == "[ ]" else ""
         names = min(max(2 * each.depth + len(each.name) for each in self._outline), width // 2)
-        room, path = width - names - 22, short_path(folder.path) if folder and folder.path else ""
+        path = short_path(folder.path) if folder and folder.path else ""
+        if self._longest_path > width - names - 22:
+            # With no room for paths, it still matters where the new branches hang.
+            above = self._proposal.whole_name(node.label, self._review.mailbox.tree).rpartition("/")[0]
+            path = f"in {above}" if above and not node.depth else ""
         count = f"{folder.count:,}" if folder else f"{node.own:,}" if node.label in below else ""
         exists = not folder.new if folder else node.folder and node.folder.exists
         return line(
@@ -144,5 +152,5 @@ class AcceptDialog(Dialog[Accepted]):
             tree_name(self._guides[index], node.name, style, line(), names),
             (f"{count:>8}", style),
             ("  exists  ", style or "$success") if exists else ("  new     ", style or "$primary"),
-            (path if len(path) <= room else f"…{path[1 - room :]}", MUTED),
+            (path, MUTED),
         )
