@@ -9,7 +9,7 @@ from mailsort.proposing.outline import Node, outline
 from mailsort.proposing.proposal import BINNED, STAYS, Proposal
 from mailsort.text import counted
 from mailsort.tui.widgets.rows import Rows
-from mailsort.tui.widgets.text import FAINT, MUTED, apart, bar, guides, line, tree_name
+from mailsort.tui.widgets.text import MUTED, apart, bar, guides, line, tree_name
 
 _ROOMY = 46
 
@@ -108,42 +108,43 @@ class OutlineRows(Rows):
         self._moved()
 
     def _row(self, index: int, width: int) -> Content:
-        node, proposal, roomy = self._visible[index], self.proposal, width >= _ROOMY
-        folder, style = node.folder, style_of(proposal, node.label)
-        staying = node.label in proposal.left_alone or (node.label == BINNED and proposal.keep_misc)
-        gain = self._gains.get(node.label, 0)
-        marks = line(
-            ("*", "$accent") if folder and folder.edited and not staying else "",
+        node, proposal = self._visible[index], self.proposal
+        staying = node.label in (STAYS, *proposal.left_alone) or (node.label == BINNED and proposal.keep_misc)
+        style = MUTED if staying or not node.total else style_of(proposal, node.label)
+        ink = ("" if style == "$primary" else style) + (" bold" if node.children else "")
+        # A new folder inside the source is shown beside the account's own, of which one may have its name.
+        ambiguous = (
+            not node.depth and sum(each.name == node.name for each in self.nodes if not each.depth) > 1
+        )
+        numbers, marks = self._numbers(node, style, width), self._marks(node, roomy=width >= _ROOMY)
+        name = node.path if ambiguous else node.name
+        return tree_name(self._guides[index], name, ink, marks, width - numbers.cell_length) + numbers
+
+    def _marks(self, node: Node, *, roomy: bool) -> Content:
+        folder, gain = node.folder, self._gains.get(node.label, 0)
+        if folder is None:
+            state = (" stays", MUTED) if node.label == BINNED and self.proposal.keep_misc else ("", "")
+        elif folder.dissolved or folder.left_alone:
+            state = (" dissolved" if folder.dissolved else " left alone", MUTED)
+        elif folder.exists:
+            state = (" exists" if roomy else "", MUTED)
+        else:
+            state = ("*" if folder.edited else "", "$accent")
+        return line(
+            state,
             (f" ▸{node.children}", MUTED) if node.children and node.label in self._folded else "",
-            (" exists", MUTED) if folder and folder.exists and roomy else "",
-            (" dissolved", MUTED) if folder and folder.dissolved else (" stays", MUTED) if staying else "",
-            (f" {'↑' if gain > 0 else '↓'}{abs(gain):,}", "$success" if gain > 0 else FAINT) if gain else "",
+            (f" ↑{gain:,}", "$success") if gain > 0 else (f" ↓{-gain:,}", MUTED) if gain else "",
         )
-        most = max(each.total for each in self.nodes)
-        numbers = line(
-            (f" {bar(node.total, most, (width - 26) // 4)}", FAINT if staying else style) if roomy else "",
-            (f"{node.total:+7,}", style)
-            if folder and folder.exists
-            else (f"{node.total:7,}", MUTED if staying else ""),
-            (f"{node.unread or '':>7}", "$secondary")
-            if roomy
-            else (" ●" if node.unread else "  ", "$secondary"),
+
+    def _numbers(self, node: Node, style: str, width: int) -> Content:
+        total = f"{node.total:+7,}" if node.folder and node.folder.exists else f"{node.total:7,}"
+        count = (total, "" if style == "$primary" else style)
+        if width < _ROOMY:
+            return line(count, (" ●" if node.unread else "  ", "$secondary"))
+        drawn = bar(node.total, max(each.total for each in self.nodes), (width - 26) // 4)
+        return line(
+            (f" {drawn}", style), count, (f"{node.unread:7,}" if node.unread else " " * 7, "$secondary")
         )
-        ink = (
-            MUTED
-            if staying or not node.total or node.label == STAYS
-            else ""
-            if style == "$primary"
-            else style
-        )
-        name = tree_name(
-            self._guides[index],
-            node.name,
-            f"{ink} bold" if node.children else ink,
-            marks,
-            width - numbers.cell_length,
-        )
-        return name + numbers
 
 
 def _heading(width: int) -> Content:
