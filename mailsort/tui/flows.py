@@ -14,7 +14,7 @@ from mailsort.mailbox.roles import account_roles
 from mailsort.moving.apply import apply
 from mailsort.moving.outcome import Outcome
 from mailsort.progress import Progress
-from mailsort.proposing.scope import find_scope
+from mailsort.proposing.scope import draft_request, find_scope
 from mailsort.proposing.settings import Settings
 from mailsort.reading.batches import start_reader
 from mailsort.tui import keys
@@ -68,7 +68,10 @@ class Flows:
             self._app.run_worker(run())
 
     async def review(self, folders: Sequence[str], settings: Settings) -> None:
-        """Proposes folders and opens the review, after a word on Sent or an archive."""
+        """Proposes folders and opens the review, after a word on Sent or an archive.
+
+        A draft is resumed with the folders and settings that it was made with.
+        """
 
         async def propose(_: bool = True) -> None:
             job = Job(
@@ -78,6 +81,9 @@ class Flows:
             await job.start(partial(self._propose, folders, settings), self._open_review)
 
         with reporting(self._app):
+            if len(folders) == 1 and not settings.dissolve:
+                resumed = await asyncio.to_thread(draft_request, self.mailbox, folders[0])
+                folders, settings = resumed or (folders, settings)
             scope = await asyncio.to_thread(find_scope, self.mailbox.refreshed(), folders, settings)
             notice = [*scope.notices, "", "Nothing moves until you accept."]
             await (Confirmation("Sort this mail?", notice).ask(propose) if scope.notices else propose())

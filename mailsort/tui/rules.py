@@ -82,7 +82,7 @@ class RulesScreen(Page[None]):
         self.dismiss(None)
 
     async def action_new_rule(self) -> None:
-        await Job("Reading the inbox").start(partial(recent_mail, self._flows.mailbox), self._pick_message)
+        await Job("Reading recent mail").start(partial(recent_mail, self._flows.mailbox), self._pick_message)
 
     async def action_remove(self) -> None:
         async def remove(_: bool) -> None:

@@ -18,7 +18,7 @@ from tests.tui.driving import SMALL, reviewing, using
 
 def numbers_of(user, folder):
     """The total and the unread count in the folder's row of the tree."""
-    rows = (line[: line.find("│", 30)].split() for line in user.text.splitlines()[2:-2])
+    rows = (line[: line.find("││", 30)].split() for line in user.text.splitlines()[2:-2])
     row = next((row for row in rows if any(word.strip("│▌") == folder for word in row)), [])
     return [int(word) for word in row if word.isdigit()]
 

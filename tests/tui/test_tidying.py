@@ -86,6 +86,11 @@ async def test_a_junk_drawer_is_dissolved_into_the_other_folders(root):
         await user.sees("Stuff")
         await user.press(*go_to("stuff"), "d")
         await user.sees("Strictness")
+        await user.press("]", "escape")
+        await user.sees("Stuff draft")
+        await user.press("enter")
+        await user.sees("Resumed your draft")
+        assert user.proposal.survey.settings.dissolve
         await user.press("a")
         await user.sees("Move 12 messages")
         await user.press("y")

@@ -25,7 +25,7 @@ from mailsort.tui.widgets.picker import Choice, Menu, Picker, among, matching
 from mailsort.tui.widgets.rows import Rows
 from mailsort.tui.widgets.text import MUTED, apart, guides, line, tree_name
 
-_NUMBERS = 14
+_COLUMN = 7
 
 
 class OwnFolders(Rows):
@@ -54,8 +54,11 @@ class OwnFolders(Rows):
         name = self.folder or next(iter(overview.drafts), "")
         self._folders, self._destinations = overview.folders, overview.status.destinations
         names = [each.name for each in self._folders]
-        row = partial(_row, overview, guides([name.count("/") for name in names]))
-        self.show(len(names), row, names.index(name) if name in names else None, heading=_heading)
+        unread = any(each.unread for each in self._folders)
+        row = partial(_row, overview, unread, guides([name.count("/") for name in names]))
+        self.show(
+            len(names), row, names.index(name) if name in names else None, heading=partial(_heading, unread)
+        )
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return bool(self._folders)
@@ -163,18 +166,22 @@ class OwnFolders(Rows):
         await Job(f"Looking at {old}").start(plan, ask)
 
 
-def _heading(width: int) -> Content:
-    return apart("Folder", "mail unread", width).stylize(MUTED)
+def _heading(unread: bool, width: int) -> Content:
+    return apart("Folder", "mail unread" if unread else "mail", width).stylize(MUTED)
 
 
-def _row(overview: Overview, lines: list[str], index: int, width: int) -> Content:
+def _row(overview: Overview, unread: bool, lines: list[str], index: int, width: int) -> Content:
     folder = overview.folders[index]
     marks = line(
         (" ◆", "$success") if folder.name in overview.status.destinations else "",
         (" draft", "$accent") if folder.name in overview.drafts else "",
     )
     name = tree_name(
-        lines[index], folder.name.rpartition("/")[2], "bold" if folder.unread else "", marks, width - _NUMBERS
+        lines[index],
+        folder.name.rpartition("/")[2],
+        "bold" if folder.unread else "",
+        marks,
+        width - _COLUMN * (2 if unread else 1),
     )
     total = "" if folder.only_parent else "?" if folder.total is None else f"{folder.total:,}"
     return line(name, f"{total:>7}", (f"{folder.unread:7,}" if folder.unread else "", "$primary"))
