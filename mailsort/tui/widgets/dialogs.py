@@ -8,6 +8,7 @@ from textual.app import App, ComposeResult
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.content import Content
 from textual.screen import ModalScreen
+from textual.strip import Strip
 from textual.widgets import Button, Static
 
 from mailsort.errors import FAILURES, explained
@@ -29,11 +30,18 @@ class Dialog(ModalScreen[_Result]):
         super().__init__()
         self.box = Vertical(classes="dialog")
         set_titles(self.box, title)
+        self._backdrop: list[Strip] = []
 
     def compose(self) -> ComposeResult:
         with self.box:
             yield from self.content()
             yield KeyFooter()
+
+    def render_line(self, y: int) -> Strip:
+        """Dims the screen beneath only once. Textual would again at each layout, in up to 40 ms."""
+        if not self._backdrop or (self._backdrop[0].cell_length, len(self._backdrop)) != self.size:
+            self._backdrop = list(map(super().render_line, range(self.size.height)))
+        return self._backdrop[y]
 
     def content(self) -> ComposeResult:
         raise NotImplementedError
