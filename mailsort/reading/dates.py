@@ -1,7 +1,7 @@
 """When a message was written."""
 
 from calendar import timegm
-from email.utils import parsedate_to_datetime
+from email.utils import mktime_tz, parsedate_tz
 
 _LATEST = timegm((2100, 1, 1, 0, 0, 0))
 
@@ -16,7 +16,7 @@ def date_of(headers: dict[bytes, bytes]) -> int:
 def seconds_of(raw: bytes) -> int:
     """0 for what is no plausible date."""
     try:
-        seconds = timegm(parsedate_to_datetime(raw.decode("latin-1")).utctimetuple())
-    except (ValueError, OverflowError):
+        seconds = mktime_tz(fields) if (fields := parsedate_tz(raw.decode("latin-1"))) else 0
+    except (ValueError, OverflowError, IndexError):
         return 0
     return seconds if 0 < seconds < _LATEST else 0

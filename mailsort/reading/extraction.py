@@ -1,5 +1,7 @@
 """What is taken from a message file. Mail can make a parser run wild, so only `worker` calls this."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from mailsort.reading import headers
@@ -8,11 +10,11 @@ from mailsort.reading.identity import key_of
 from mailsort.reading.invitations import CALENDAR_TYPES, method_of
 from mailsort.reading.kinds import kind_of
 from mailsort.reading.message import Clues, Message
-from mailsort.reading.mime import content_of
+from mailsort.reading.mime import Content, content_of
 from mailsort.reading.parts import Part, parts_of
 from mailsort.reading.quoting import split_quotes
-from mailsort.reading.senders import author_of
-from mailsort.reading.source import every_header, read_source
+from mailsort.reading.senders import Author, author_of
+from mailsort.reading.source import Source, every_header, read_source
 from mailsort.reading.transfer import header_text
 from mailsort.reading.urgency import urgency_of
 from mailsort.reading.words import words_of
@@ -21,16 +23,27 @@ MAX_OWN_WORDS = 600
 MAX_QUOTED_WORDS = 300
 
 
-def message_in(path: str) -> Message:
-    source = read_source(path)
-    raw = source.headers
-    author = author_of(raw)
+def messages_in(paths: Sequence[str]) -> list[Message]:
+    """Each step is taken for all the files in turn, which keeps its code in the processor's cache."""
+    sources = list(map(read_source, paths))
+    roots = list(map(parts_of, sources))
+    contents = list(map(content_of, roots))
+    texts = [split_quotes(content.text) for content in contents]
+    authors = [author_of(source.headers) for source in sources]
+    messages = list(map(_message, sources, authors, contents, texts))
+    clues = list(map(_clues, sources, roots, contents))
+    messages = [
+        replace(each, kind=kind) for each, kind in zip(messages, map(kind_of, messages, clues), strict=True)
+    ]
+    urgencies = map(urgency_of, messages, clues)
+    return [replace(each, urgency=urgency) for each, urgency in zip(messages, urgencies, strict=True)]
+
+
+def _message(source: Source, author: Author, content: Content, texts: tuple[str, str]) -> Message:
+    raw, (own, quoted) = source.headers, texts
     list_id, list_name = headers.list_of(raw)
     to = raw.get(b"to", b"")
-    root = parts_of(source)
-    text, attachments = content_of(root)
-    own, quoted = split_quotes(text)
-    message = Message(
+    return Message(
         key=key_of(source),
         subject=header_text(raw.get(b"subject", b"")),
         sender=author.address,
@@ -46,18 +59,16 @@ def message_in(path: str) -> Message:
         references=headers.references_of(raw),
         lacks_in_reply_to=not raw.get(b"in-reply-to"),
         date=date_of(raw),
-        attachments=attachments,
+        attachments=content.attachments,
         words=" ".join(words_of(own, MAX_OWN_WORDS)),
         quoted_words=" ".join(words_of(quoted, MAX_QUOTED_WORDS)),
     )
+
+
+def _clues(source: Source, root: Part, content: Content) -> Clues:
     parts = root.walk()
-    page = next(
-        (part.text for part in parts if part.media_type == "text/html" and not part.is_attachment), ""
-    )
-    clues = Clues(raw, tuple(map(_type_of, parts)), text, page)
-    message = replace(message, kind=kind_of(message, clues))
-    urgency = urgency_of(message, clues)
-    return replace(message, urgency=urgency) if urgency else message
+    pages = (part.text for part in parts if part.media_type == "text/html" and not part.is_attachment)
+    return Clues(source.headers, tuple(map(_type_of, parts)), content.text, next(pages, ""))
 
 
 def _type_of(part: Part) -> str:

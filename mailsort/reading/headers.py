@@ -37,10 +37,12 @@ _MACHINE_SENDER = re.compile(r"no[-_.]?reply|do[-_.]?not[-_.]?reply|notif|newsle
 _MACHINE_HEADERS = frozenset({b"list-id", b"list-unsubscribe", b"list-post", b"mailing-list", b"feedback-id"})
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=16384)
 def first_mailbox(raw: bytes) -> tuple[str, str]:
     """The name and address that an address header starts with. A name alone is its own address."""
     text = " ".join(to_text(raw[:MAX_MAILBOX_BYTES]).split())
+    if (bare := _ADDRESS.fullmatch(text)) and bare[1] == text:
+        return "", text.lower()
     name, address = next(iter(get_addresses(text)), ("", ""))
     if not address or " " in address or _UNQUOTED_COMMA.fullmatch(text):
         name, address = _improper_mailbox(header_text(text.encode()))

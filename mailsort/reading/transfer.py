@@ -14,11 +14,12 @@ def to_text(data: bytes, charset: str | None = None) -> str:
 
 def header_text(raw: bytes) -> str:
     """A header as a person would read it: on one line, with its encoded words decoded."""
+    if b"=?" not in raw:
+        return " ".join(to_text(raw).split())
     chunks: list[tuple[bytes | str, str | None]] = [(raw, None)]
-    if b"=?" in raw:
+    with suppress(HeaderParseError):
         # Latin-1 carries raw 8-bit bytes through unchanged.
-        with suppress(HeaderParseError):
-            chunks = decode_header(b" ".join(raw.split()).decode("latin-1"))
+        chunks = decode_header(b" ".join(raw.split()).decode("latin-1"))
     texts = (
         to_text(data if isinstance(data, bytes) else raw, charset and charset.partition("*")[0])
         for data, charset in chunks

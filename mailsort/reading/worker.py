@@ -10,17 +10,25 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import msgspec
 
 from mailsort.reading.batches import MAX_MEMORY_BYTES, MAX_SECONDS, OUT_OF_MEMORY, Result, Task
-from mailsort.reading.extraction import headers_in, message_in, text_in
+from mailsort.reading.extraction import headers_in, messages_in, text_in
 from mailsort.reading.source import UnreadableMessageError
 
-_TASKS: dict[Task, Callable[[str], object]] = {"message": message_in, "text": text_in, "headers": headers_in}
+_Reader = Callable[[list[str]], Iterable[object]]
+_TASKS: dict[Task, _Reader] = {
+    "message": messages_in,
+    "text": partial(map, text_in),
+    "headers": partial(map, headers_in),
+}
+_GROUP = 25
+_GROUP_SECONDS = MAX_SECONDS / 2
 _WATCH_SECONDS = 0.02
 
 
@@ -40,22 +48,25 @@ def serve() -> None:
             sys.stdout.buffer.flush()
             task, paths = pickle.load(sys.stdin.buffer)
             busy.set()
-            results = [_result_of(_TASKS[task], path) for path in paths]
+            groups = (paths[start : start + _GROUP] for start in range(0, len(paths), _GROUP))
+            results = [result for group in groups for result in _results_of(_TASKS[task], group)]
             signal.setitimer(signal.ITIMER_PROF, 0)
             busy.clear()
 
 
-def _result_of(read: Callable[[str], object], path: str) -> Result:
+def _results_of(read: _Reader, paths: list[str]) -> list[Result]:
+    """A group that fails is read again one by one, here or after this process has ended."""
     # Processor time, so that a busy machine or a slow disk costs no message its turn.
-    signal.setitimer(signal.ITIMER_PROF, MAX_SECONDS)
+    signal.setitimer(signal.ITIMER_PROF, MAX_SECONDS if len(paths) == 1 else _GROUP_SECONDS)
     try:
-        return msgspec.msgpack.encode(read(path))
-    except (OSError, UnreadableMessageError) as error:
-        return error.with_traceback(None)
+        return [msgspec.msgpack.encode(each) for each in read(paths)]
     except MemoryError:
         os._exit(OUT_OF_MEMORY)  # What the parser has left behind would count against the next message.
+    except (OSError, UnreadableMessageError) as error:
+        failure = error.with_traceback(None)
     except Exception as error:
-        return UnreadableMessageError(f"reading it failed with {type(error).__name__}")
+        failure = UnreadableMessageError(f"reading it failed with {type(error).__name__}")
+    return [failure] if len(paths) == 1 else [_results_of(read, [path])[0] for path in paths]
 
 
 def _limit_address_space() -> bool:

@@ -32,7 +32,8 @@ faults = {
     "crash": lambda: ctypes.string_at(0),
     "raise": lambda: 1 / 0,
 }
-worker._TASKS["message"] = lambda path: faults.get(os.path.basename(path), lambda: sound(path))()
+read = lambda path: faults.get(os.path.basename(path), lambda: sound([path])[0])()
+worker._TASKS["message"] = lambda paths: map(read, paths)
 """
 
 
@@ -75,7 +76,7 @@ def test_whatever_the_parser_does_costs_only_that_message(tmp_path, start_worker
 @pytest.mark.parametrize("as_on_macos", [False, True])
 def test_memory_is_bounded_with_or_without_the_help_of_the_system(tmp_path, start_workers_with, as_on_macos):
     without_limit = "worker._limit_address_space = lambda: False" if as_on_macos else ""
-    start_workers_with(f"{FAULTY_PARSER}worker.MAX_SECONDS = 30\n{without_limit}")
+    start_workers_with(f"{FAULTY_PARSER}worker.MAX_SECONDS = worker._GROUP_SECONDS = 30\n{without_limit}")
     assert results_of(tmp_path, {"hoard": PLAIN, "b": compose("After")}) == [TOO_LARGE, "After"]
 
 

@@ -84,8 +84,11 @@ def test_a_reorganize_gets_past_every_excess_within_a_gigabyte(tmp_path, monkeyp
         resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
 
     done = run("reorganize", "--dry-run", "--folders", 2, "--json", maildir=inbox.parent, preexec_fn=cap)
-    reasons = sorted(file["reason"] for file in json.loads(done.stdout)["unreadable"])
-    assert reasons == ["it has no mail headers", "it is empty", "its parts are damaged or nested too deeply"]
+    reasons = [file["reason"] for file in json.loads(done.stdout)["unreadable"]]
+    assert len(reasons) == 5  # With the FIFO and the link.
+    assert {"it has no mail headers", "it is empty", "its parts are damaged or nested too deeply"} < set(
+        reasons
+    )
 
 
 def test_no_pattern_repeats_a_group_possessively():
