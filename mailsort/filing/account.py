@@ -19,7 +19,7 @@ from mailsort.reading.message import Message
 from mailsort.store import choices
 from mailsort.store.ledger import Ledger, Placed
 from mailsort.store.listings import Listings
-from mailsort.store.locking import locked
+from mailsort.store.locking import USUAL_WAIT_SECONDS, locked
 
 _LOADED_AT_ONCE = 10_000
 
@@ -115,7 +115,10 @@ class FilingAccount:
 
 
 @contextmanager
-def filing_lock(mailbox: Mailbox, progress: Progress = silently) -> Iterator[Connection]:
+def filing_lock(
+    mailbox: Mailbox, progress: Progress = silently, *, seconds: float = USUAL_WAIT_SECONDS
+) -> Iterator[Connection]:
     """The state, for one mailsort at a time to update the ledger and file mail."""
-    with mailbox.state() as state, locked(mailbox.state_path.with_name("filing.lock"), progress), state:
+    path = mailbox.state_path.with_name("filing.lock")
+    with mailbox.state() as state, locked(path, progress, seconds=seconds), state:
         yield state

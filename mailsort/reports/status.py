@@ -25,6 +25,7 @@ from mailsort.moving.runs import RunSummary, summarise
 from mailsort.moving.sync_setup import SyncSetup
 from mailsort.server.consent import consent_obstacle
 from mailsort.store import journal
+from mailsort.store.locking import LockedError
 from mailsort.store.outcomes import achieved_precision
 from mailsort.text import counted
 
@@ -116,10 +117,12 @@ def pending_plans(mailbox: Mailbox) -> list[PendingPlan]:
 
 
 def _precision(mailbox: Mailbox, roles: Roles, thorough: bool) -> dict[str, FolderPrecision]:
-    with filing_lock(mailbox) if thorough else mailbox.state() as state:
-        account = FilingAccount(mailbox, state, roles)
-        if thorough and account.ledger.position():
-            update_ledger(account)
+    if thorough:
+        # Whoever holds the lock is bringing the ledger up to date already.
+        with suppress(LockedError), filing_lock(mailbox, seconds=1) as state:
+            if (account := FilingAccount(mailbox, state, roles)).ledger.position():
+                update_ledger(account)
+    with mailbox.state() as state:
         achieved = achieved_precision(state, roles.inbox)
     return {
         folder: FolderPrecision(each.filed, each.corrected, each.precision)

@@ -10,6 +10,7 @@ from pathlib import Path
 from mailsort.errors import MailsortError
 from mailsort.progress import Progress, silently
 
+USUAL_WAIT_SECONDS = 300
 _POLL_SECONDS = 0.01
 
 
@@ -18,7 +19,9 @@ class LockedError(MailsortError):
 
 
 @contextmanager
-def locked(path: Path, progress: Progress = silently, *, seconds: float = 300) -> Iterator[int]:
+def locked(
+    path: Path, progress: Progress = silently, *, seconds: float = USUAL_WAIT_SECONDS
+) -> Iterator[int]:
     """Locks a directory, or a file that is made if need be, and gives its descriptor.
 
     It polls, so that `progress` can show the wait and cancel it.

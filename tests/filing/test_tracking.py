@@ -135,9 +135,13 @@ def test_an_inbox_that_is_emptied_and_synced_again_is_not_new_mail(short_memory,
     for path in mail_files(root / "INBOX"):
         path.unlink()
     sort(root)
+    for _ in range(26):
+        arrive(root, "Offers")
+    sort(root)
     for content in mail:
         deliver(root / "INBOX", content, new=True)
-    assert sort(root).messages == []
+    # The new mail has pushed a few out of the record.
+    assert len(sort(root).messages) < 10
 
 
 def test_status_shows_the_precision_that_each_folder_has_achieved(root):

@@ -12,7 +12,7 @@ from mailsort.moving.apply import apply, finish_pending
 from mailsort.moving.renaming import plan_rename, rename_problem
 from mailsort.moving.undo import NothingToUndoError, preview_undos, undo
 from mailsort.reports.history import filings, runs
-from tests.filing.topics import FOLDERS, arrive, configure, folder_of, foldered, move, sort
+from tests.filing.topics import FOLDERS, arrive, configure, folder_of, foldered, move, path_of, sort
 from tests.mail import compose, counts, deliver, make_folder, make_maildir, run, snapshot
 from tests.moving.plans import plan_for
 
@@ -161,6 +161,7 @@ def test_filing_and_its_corrections_follow_there_and_back(learned):
     renames = [rename(learned, "Bank", "Money").run, rename(learned, "Choir", "Music/Choir").run]
     assert {filing.folder for filing in filings(open_mailbox(learned))} == {"Money", "Music/Choir"}
     assert filed_in() == ["Money", "Music/Choir"]
+    assert "will not file it again" in run("explain", path_of(learned, dues), maildir=learned).stdout
     assert destinations(open_mailbox(learned)) == ["Garden", "Money", "Music/Choir"]
     for number in renames:
         undo(open_mailbox(learned), number)
