@@ -58,10 +58,6 @@ class Roles(msgspec.Struct, frozen=True):
         by_name = self.tree.purposes(self.tree.account(self.inbox), (*self.special, folder))
         return _inherited(self.closed, folder) or by_name.get(folder)
 
-    def takes_mail(self, folder: str) -> bool:
-        """Whether the user may put mail in a folder, which need not exist yet."""
-        return self.purpose_of(folder) is None
-
 
 def account_roles(mailbox: Mailbox) -> list[Roles]:
     """The roles in each account that has an inbox."""
