@@ -28,7 +28,7 @@ from mailsort.teaching.tuning import TUNING
 
 ANSWERS = (0, 10, 25, 50, 100)
 EDITS = 30
-KERNEL = ("topic", "topic_in_season", "cluster", "text", "people_in_season", "sender")
+KERNEL = ("votes", "topic", "topic_in_season", "close_topic", "text", "subject", "people_in_season", "sender")
 
 
 def without(part):
@@ -38,6 +38,8 @@ def without(part):
 
 ABLATIONS = {f"no {part}": without(part) for part in KERNEL} | {
     "questions ignore doubt": replace(TUNING, doubt_power=0),
+    "doubt ignores the second best": replace(TUNING, rival_weight=0),
+    "lists are asked about like topics": replace(TUNING, settled_doubt=1),
     "all mail follows an answer": replace(TUNING, least_score=0),
     "lists and senders not kept apart": replace(TUNING, across_settled=1),
 }

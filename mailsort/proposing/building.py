@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mailsort.arrays import UNASSIGNED, Floats, Labels, Mask, cluster_count, relabel
+from mailsort.arrays import UNASSIGNED, Floats, Labels, Mask, cluster_count, number_values, relabel
 from mailsort.clustering.result import Clustering
 from mailsort.features.corpus import Corpus
 from mailsort.naming.descriptions import Describer
@@ -26,7 +26,7 @@ SAME_PEOPLE = 0.6
 
 
 class TreeBuilder:
-    """Each step gives folders to some of the mail that has none yet. Arrays have an entry for each message."""
+    """Each step gives folders to some of the mail that has none yet. Arrays are by message."""
 
     def __init__(
         self, folders: FolderTree, scope: Scope, settings: Settings, corpus: Corpus, matches: Matches
@@ -36,7 +36,7 @@ class TreeBuilder:
         count = len(corpus.messages)
         self.labels = np.full(count, UNASSIGNED, np.int32)
         self.confidence, self.typicality = np.zeros(count), np.zeros(count)
-        self.settled = np.zeros(count, bool)
+        self.settled = np.full(count, UNASSIGNED, np.int32)
         self.votes: dict[str, Labels] = {}
         self._existing = {folder.existing: label for label, folder in enumerate(folders) if folder.exists}
         self._matched = np.array([self._existing[name] for name in matches.names], np.int32)
@@ -57,7 +57,7 @@ class TreeBuilder:
     def add_senders(self, eligible: Mask, new: Mask) -> None:
         """Lists and senders, under the parent of their kind. Only `new` mail is a reason for a folder."""
         rows = np.flatnonzero(eligible & (self.labels == UNASSIGNED))
-        parents = dict(self._own_parents)
+        parents, small = dict(self._own_parents), list[Labels]()
         for group in sender_folders(self._corpus, rows, parents) if len(rows) else ():
             arrivals = np.count_nonzero(new[group.rows])
             if (label := self._existing_for(group, parents.get(group.kind))) is not None:
@@ -65,6 +65,13 @@ class TreeBuilder:
                     self._settle(group.rows, label, 1)
             elif arrivals >= min(MIN_FOLDER, len(group.rows)):
                 self._settle(group.rows, self._new_for(group, parents), 1)
+            if not group.names and self.labels[group.rows[0]] != UNASSIGNED:
+                small.append(group.rows)
+        if small:
+            # Small senders share their parent, but have nothing else in common.
+            rows = np.concatenate(small)
+            senders = (self._corpus.messages[row].sender.rpartition("@")[2] for row in rows.tolist())
+            self.settled[rows] = len(self.folders) + number_values(senders)
 
     def add_topics(self, found: Clustering) -> None:
         """A cluster alone in its top-level group is a top-level folder. The others get a parent."""
@@ -99,7 +106,7 @@ class TreeBuilder:
         self.votes = {member: relabel(votes, targets) for member, votes in found.votes.items()}
 
     def _settle(self, rows: Labels, labels: Labels | int, confidence: Floats | float) -> None:
-        self.labels[rows], self.settled[rows] = labels, True
+        self.labels[rows] = self.settled[rows] = labels
         self.confidence[rows] = self.typicality[rows] = confidence
 
     def _parents_of_kinds(self) -> dict[Kind, int]:

@@ -1,4 +1,4 @@
-"""Which mail a proposal is about, and where it may go. Light to import, so it can be shown before any work."""
+"""Which mail a proposal is about, and where it may go. Light to import, so it is known before any work."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -3,7 +3,7 @@
 import msgspec
 import numpy as np
 
-from mailsort.arrays import Mask
+from mailsort.arrays import UNASSIGNED, Mask
 from mailsort.mailbox.skipped import Skipped
 from mailsort.maildir.tree import Tree
 from mailsort.proposing.groups import MIN_FOLDER
@@ -106,7 +106,7 @@ def staying(proposal: Proposal, tree: Tree) -> dict[str, int]:
 def _described(proposal: Proposal, node: Node, tree: Tree) -> FolderSummary:
     survey, rows, exists = proposal.survey, proposal.rows(node.label), proposal.folders[node.label].exists
     about = survey.describer.describe(rows, survey.typicality)
-    estimates = proposal.confidence[rows[proposal.guessed[rows] & survey.settled[rows]]]
+    estimates = proposal.confidence[rows[proposal.guessed[rows] & (survey.settled[rows] != UNASSIGNED)]]
     return FolderSummary(
         name=proposal.whole_name(node.label, tree),
         exists=exists,

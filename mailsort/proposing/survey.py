@@ -1,4 +1,4 @@
-"""Everything that was found out about the mail to be sorted. Proposals are made from it, and never change it."""
+"""All that was found out about the mail to be sorted. Proposals are made from it, and never change it."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -33,8 +33,8 @@ class Survey:
     """Its likeliest folder in the first proposal, or UNASSIGNED."""
     sure: Mask
     """The first proposal put it there."""
-    settled: Mask
-    """It has that folder by its list, its sender or the user's own filing, and not by clustering."""
+    settled: Labels
+    """Numbers the lists, senders and existing folders that got their mail without a vote. Else UNASSIGNED."""
     typicality: Floats
     """From 0 to 1: how like the rest of that folder it is."""
     votes: dict[str, Labels]
@@ -71,7 +71,7 @@ class Survey:
     @cached_property
     def similarity(self) -> Similarity:
         """Slow to make, and needed only by answers and edits."""
-        return Similarity(self.corpus, self.groups, self.sure, self.settled)
+        return Similarity(self.corpus, list(self.votes.values()), self.settled)
 
     def whole_threads(self, rows: Labels) -> Labels:
         """The rows of every thread that has one of these."""

@@ -41,7 +41,7 @@ def load_result(path: Path, digest: str, kind: type[_Value]) -> _Value | None:
 
 
 def save_result(path: Path, digest: str, value: object) -> None:
-    """`value` is made of records, plain values and arrays. A full disk only costs the time that this saves."""
+    """`value` is made of records, plain values and arrays. A full disk only costs the time saved."""
     arrays: list[Any] = []
 
     def reference(array: object) -> object:

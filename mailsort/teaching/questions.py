@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from mailsort.arrays import Floats, Labels
+from mailsort.arrays import UNASSIGNED, Floats, Labels
 from mailsort.teaching.similarity import Similarity
 from mailsort.teaching.spreading import answer_scores
 
 POOL = 1200
 """Questions are chosen among, and for the sake of, a sample of so many threads."""
-_LEAST_DOUBT = 0.02
+_DOUBT = (0.02, 1.5)
+"""Its bounds. Even clear mail is worth a question in the end."""
 
 
 class QuestionPool:
@@ -29,7 +30,11 @@ class QuestionPool:
         doubt: Floats = np.ones(len(threads), np.float32)
         if len(answered):
             scores = np.sort(np.pad(answer_scores(similarity, answered, classes, threads), ((0, 0), (1, 0))))
-            doubt = np.clip(1 - (scores[:, -1] - scores[:, -2]), _LEAST_DOUBT, 1) ** tuning.doubt_power
+            doubt = (
+                np.clip(1 - scores[:, -1] + tuning.rival_weight * scores[:, -2], *_DOUBT)
+                ** tuning.doubt_power
+            )
+        doubt = doubt * np.where(similarity.settled[threads] == UNASSIGNED, 1, tuning.settled_doubt)
         seen = np.union1d(answered, skipped).astype(int)
         to_pool = similarity.between(seen, threads)
         noisy = similarity.between(seen, seen) + tuning.noise * np.eye(len(seen), dtype=np.float32)

@@ -1,7 +1,9 @@
 """How alike two threads are, as a kernel: high where one person would keep both in one folder."""
 
+from collections.abc import Sequence
+
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from mailsort.arrays import (
     UNASSIGNED,
@@ -20,14 +22,18 @@ from mailsort.clustering.embedding import embed
 from mailsort.features.corpus import Corpus
 from mailsort.teaching.tuning import TUNING, TeachingTuning
 
+_FEW = 16
+"""Up to so many rows, a product is quicker with them dense."""
+
 
 class Similarity:
-    """A weighted sum of positive semi-definite kernels on topics, words, people, dates and clusters.
+    """A weighted sum of positive semi-definite kernels on votes, topics, words, people and dates.
 
-    `groups`, `sure` and `settled` have an entry for each message, as in a survey. All else is by thread.
+    `votes` is members x messages: the cluster that each chose. `settled` numbers the groups that got a folder
+    without a vote, such as a list, and is UNASSIGNED for other mail. All else is by thread.
     """
 
-    def __init__(self, corpus: Corpus, groups: Labels, sure: Mask, settled: Mask) -> None:
+    def __init__(self, corpus: Corpus, votes: Sequence[Labels], settled: Labels) -> None:
         members, lexicon = membership(corpus.threads), corpus.lexicon
         vectors = normalise_rows(csr_array(members @ lexicon.vectors(corpus.counts)))
         days = np.array([message.date for message in corpus.messages]) / 86400
@@ -38,11 +44,12 @@ class Similarity:
         self._days = ratio(members @ days, members @ np.sign(days)).astype(np.float32)
         self.embeddings = embed(vectors, self._days).smoothed
         self._text = normalise_rows(vectors[:, : lexicon.term_count])
+        self._subjects = normalise_rows(vectors[:, lexicon.term_count : lexicon.party_columns.start])
         self._people = normalise_rows(vectors[:, lexicon.party_columns])
         self._senders = number_values(corpus.messages[row].sender for row in self.firsts.tolist())
-        self._groups = groups[self.firsts]
-        self._firmness = (np.where(sure, 1, 0.5) * (groups != UNASSIGNED))[self.firsts].astype(np.float32)
-        self._blocks = np.where(settled, groups, UNASSIGNED)[self.firsts]
+        self.settled = settled[self.firsts]
+        ballots = [np.maximum(each[self.firsts], self.settled) for each in votes] or [self.settled]
+        self._votes = normalise_rows(csr_array(vstack([membership(each) for each in ballots]).T))
         self._rows: dict[int, Floats] = {}
 
     def retune(self, tuning: TeachingTuning) -> None:
@@ -57,17 +64,16 @@ class Similarity:
 
         def cosines(vectors: Sparse) -> Floats:
             others = vectors if isinstance(second, slice) else vectors[second]
-            return dense(others @ (dense(vectors[first]).T if len(first) == 1 else vectors[first].T)).T
+            return dense(others @ (dense(vectors[first]).T if len(first) <= _FEW else vectors[first].T)).T
 
-        topic = np.exp(tuning.topic_sharpness * (self.embeddings[first] @ self.embeddings[second].T - 1))
+        distance = 1 - self.embeddings[first] @ self.embeddings[second].T
+        topic = np.exp(-tuning.topic_sharpness * distance)
         season = np.exp(-abs(np.subtract.outer(self._days[first], self._days[second])) / tuning.season_days)
-        kernel = tuning.topic * topic + tuning.text * cosines(self._text)
+        kernel = tuning.topic * topic + tuning.close_topic * np.exp(-tuning.close_topic_sharpness * distance)
         kernel += season * (tuning.topic_in_season * topic + tuning.people_in_season * cosines(self._people))
-        kernel += (
-            tuning.cluster * same(self._groups) * np.outer(self._firmness[first], self._firmness[second])
-        )
-        kernel += tuning.sender * same(self._senders)
-        kernel[~same(self._blocks)] *= tuning.across_settled
+        kernel += tuning.text * cosines(self._text) + tuning.subject * cosines(self._subjects)
+        kernel += tuning.votes * cosines(self._votes) + tuning.sender * same(self._senders)
+        kernel[~same(self.settled)] *= tuning.across_settled
         return np.asarray(kernel)
 
     def to_all(self, threads: Labels) -> Floats:

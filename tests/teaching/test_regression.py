@@ -16,7 +16,8 @@ class Blocks:
 
     tuning = TUNING
 
-    def __init__(self, *blocks, sizes=None):
+    def __init__(self, *blocks, sizes=None, settled=None):
+        self.settled = np.array(settled or [UNASSIGNED] * len(blocks))
         self.kernel = (0.8 * np.equal.outer(blocks, blocks) + 0.2 * np.eye(len(blocks))).astype(np.float32)
         self.sizes = np.array(sizes or [1] * len(blocks), float)
 
@@ -41,6 +42,11 @@ def test_the_largest_unknown_block_is_asked_about_first():
     assert pool.most_telling(NONE, NONE, NONE, NONE) in (2, 3, 4)
     assert pool.most_telling(np.array([2]), np.array([0]), NONE, NONE) in (0, 1)
     assert pool.most_telling(NONE, NONE, np.array([2]), NONE) in (0, 1)
+
+
+def test_a_list_is_asked_about_after_a_smaller_topic():
+    pool = QuestionPool(Blocks(0, 0, 1, 1, 1, settled=[UNASSIGNED] * 2 + [0] * 3), np.arange(5))
+    assert pool.most_telling(NONE, NONE, NONE, NONE) in (0, 1)
 
 
 def test_a_long_thread_counts_for_its_messages():

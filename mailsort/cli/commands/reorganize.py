@@ -52,15 +52,13 @@ def reorganize(
 ) -> None:
     """Propose a tree of folders, and move the mail if you accept.
 
-    FOLDER defaults to INBOX. Several make one proposal. Without a terminal and without --yes, nothing is moved.
+    FOLDER defaults to INBOX. Several make one proposal.
+    Without a terminal and without --yes, nothing is moved.
     """
     if yes and dry_run:
         raise UsageError("--yes and --dry-run contradict each other.", "Leave one of them out.")
-    ages: dict[str, Any] = {
-        name: parse_age(age)
-        for name, age in (("older_than", older_than), ("since", since))
-        if age is not None
-    }
+    typed_ages = {"older_than": older_than, "since": since}
+    ages: dict[str, Any] = {name: parse_age(age) for name, age in typed_ages.items() if age is not None}
     if len(ages) == 2 and ages["since"] >= ages["older_than"]:
         raise UsageError("No mail is both that old and that recent.", "--since must reach further back.")
     settings, named = settings_from(**options)._replace(**ages), folders_named or ("INBOX",)

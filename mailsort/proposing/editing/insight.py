@@ -95,7 +95,7 @@ def reason_for(proposal: Proposal, row: int) -> str:
         return "fits no folder"
     if label == BINNED:
         return f"only {percent} sure of {proposal.folders[home].name}"
-    if survey.settled[row] and proposal.confidence[row] == 1:
+    if survey.settled[row] != UNASSIGNED and proposal.confidence[row] == 1:
         return "by its list, its sender or a rule"
     return f"{percent} sure"
 

@@ -18,7 +18,7 @@ class EditError(MailsortError):
 
 
 def locate(proposal: Proposal, target: Target, *, as_parent: bool = False) -> tuple[Proposal, int]:
-    """The label of a place for mail, or for subfolders. A typed name finds a folder at any depth if only one has it."""
+    """The label of a place for mail, or for subfolders. A name that only one folder has needs no path."""
     folders = proposal.folders
     if isinstance(target, str):
         name = target.strip().casefold()

@@ -25,7 +25,7 @@ _NO_PARTS = "This mail has no clear parts. Move some of it to a new folder inste
 
 
 def split(proposal: Proposal, label: int) -> Proposal:
-    """Parts a folder's own mail in two. The smaller part becomes a new folder beside it, with the last label."""
+    """Parts a folder's own mail in two. The smaller part is a new folder beside it, with the last label."""
     parted = _halved(proposal, label)
     if parted is None:
         raise EditError(_NO_PARTS)
@@ -183,7 +183,7 @@ def _unplaced(proposal: Proposal, rows: Labels) -> Labels:
 def _unedited(proposal: Proposal) -> list[int]:
     """The new topic folders without subfolders that have mail. Those of lists and senders are settled."""
     folders, survey = proposal.folders, proposal.survey
-    settled = set(np.flatnonzero(np.bincount(survey.groups[survey.settled])).tolist())
+    settled = set(np.flatnonzero(np.bincount(survey.groups[survey.settled != UNASSIGNED])).tolist())
     return [
         label
         for label in proposal.targets()

@@ -52,7 +52,7 @@ class Review:
         return list(dict.fromkeys([*ranked, BINNED, STAYS, *others]))
 
     def check_name(self, typed: str, label: int | None = None) -> tuple[str, str]:
-        """What a new folder, or the one with `label`, can be called for what was typed, and why not just that."""
+        """The nearest possible name for a new folder, or the one with `label`, and why not the typed one."""
 
         def problem(path: str) -> str:
             try:

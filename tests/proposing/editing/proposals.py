@@ -81,7 +81,7 @@ def fixed_proposal(mailbox, folders=FOLDERS, describer=Describer):
         fresh=np.array([file.side == "new" for file in files]),
         groups=homes,
         sure=confidence >= 0.3,
-        settled=np.zeros(len(ids), bool),
+        settled=np.full(len(ids), UNASSIGNED),
         typicality=confidence,
         votes={
             "first": homes.copy(),
