@@ -19,7 +19,7 @@ class Embeddings(NamedTuple):
     """Averaged over nearest neighbours, which draws each group together."""
 
 
-def embed(vectors: Sparse, days: Floats, seed: int = 0) -> Embeddings:
+def embed(vectors: Sparse, days: Floats) -> Embeddings:
     """Latent semantic analysis of a sample of the rows, applied to all of them."""
     space = build_space(vectors, days, vectors.shape[1], TUNING)
     topics, smoothed = [space.topics], [space.smoothed(SMOOTHINGS)]

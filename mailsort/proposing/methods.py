@@ -38,7 +38,7 @@ def cluster_mail(
         clustering = _by_parts(unit_term_counts(corpus, rows, units), units, settings, progress)
     else:
         wanted = Wanted(settings.folders, most_parents)
-        clustering = metacluster(_documents(corpus, units), wanted, settings.seed, progress)
+        clustering = metacluster(documents_of(corpus, units), wanted, settings.seed, progress)
     unit_of = np.full(len(chosen), UNASSIGNED)
     unit_of[rows] = units.of_message
     return clustering.take(unit_of)
@@ -58,7 +58,7 @@ def _word_counts(corpus: Corpus, rows: Labels) -> Sparse:
     return counts
 
 
-def _documents(corpus: Corpus, units: Units) -> Documents:
+def documents_of(corpus: Corpus, units: Units) -> Documents:
     return Documents(units.vectors, units.sizes, units.days, units.keys, corpus.lexicon.party_columns.start)
 
 

@@ -67,7 +67,7 @@ class Ensemble:
             return finish(self.space, folders[own.labels], parents[own.labels], tuning.natural, tuning)
 
         members = list(self.pool.map(member, pieces))
-        found = self._decide(members, partial(map_by_linkage, least=tuning.same_folder))
+        found = self.decide(members, partial(map_by_linkage, least=tuning.same_folder))
         coarse = [each.parents for each in members]
         return replace(found, parents=find_parents(found.labels, coarse, most_parents, tuning.same_parent))
 
@@ -88,12 +88,13 @@ class Ensemble:
         members = list(self.pool.map(member, pieces, merges[best]))
         # The first member's clusters become the meta labels, so it should be one that has them all.
         members.sort(key=lambda each: -cluster_count(each.ballot.labels))
-        found = self._decide(members, map_by_overlap)
+        found = self.decide(members, map_by_overlap)
         while cluster_count(found.labels) < k and (halves := self._halves(found.labels)):
             found = found.divided(*halves)
         return found
 
-    def _decide(self, members: Sequence[Member], mapping: Metamapping) -> Clustering:
+    def decide(self, members: Sequence[Member], mapping: Metamapping) -> Clustering:
+        """Metamapping and a majority vote. The confidence is the members' mean belief in the winner."""
         aligned = align([member.ballot for member in members], mapping, self.documents.weights)
         labels = vote(aligned, "majority", loss=0).labels
         confidence = np.mean([(ballot.labels == labels) * ballot.confidence for ballot in aligned], axis=0)

@@ -48,8 +48,6 @@ class Views:
 class Space(Views):
     columns: Labels
     """The columns of the original vectors that `terms` has kept."""
-    scales: Floats
-    """The factor for each of those."""
     people: int
     """The first column of `terms` that stands for a person or an address."""
     axes: Floats
@@ -90,7 +88,7 @@ class Space(Views):
 
     def view(self, vectors: Sparse) -> Views:
         """Further documents, as they relate to those of the space."""
-        terms = _scaled(vectors[:, self.columns], self.scales)
+        terms = vectors[:, self.columns]
         nearest = largest_products(largest_cells(terms, TERMS_TO_VIEW), self.postings, NEAREST)
         topics = normalise_rows(terms @ self.axes)
         return Views(terms, topics, normalise_rows(nearest, 1), nearest.sum(axis=1))
@@ -100,8 +98,7 @@ def build_space(vectors: Sparse, days: Floats, people: int, tuning: Tuning) -> S
     """The space of the first `SAMPLE` rows. Columns from `people` on stand for addresses."""
     vectors = vectors[:SAMPLE]
     columns = np.flatnonzero(column_counts(vectors) > 1)
-    scales = np.where(columns < people, 1, tuning.people_weight).astype(np.float32)
-    terms = largest_cells(_scaled(vectors[:, columns], scales), tuning.terms)
+    terms = largest_cells(vectors[:, columns], tuning.terms)
     heavy = largest_cells(terms, TERMS_PER_DOCUMENT)
     postings = largest_cells(csr_array(heavy.T), DOCUMENTS_PER_TERM)
     nearest = largest_products(heavy, postings, tuning.neighbours + 1).tocoo()
@@ -117,15 +114,10 @@ def build_space(vectors: Sparse, days: Floats, people: int, tuning: Tuning) -> S
     axes = main_axes(terms, min(tuning.topics, 2 + terms.shape[0] // 4))
     topics, neighbours = normalise_rows(terms @ axes), normalise_rows(links, 1)
     people = int(np.searchsorted(columns, people))
-    return Space(terms, topics, neighbours, closeness, columns, scales, people, axes, postings, links)
+    return Space(terms, topics, neighbours, closeness, columns, people, axes, postings, links)
 
 
 def beyond_sample(count: int) -> Iterator[slice]:
     """Blocks of the rows, of `count` in all, that a space leaves out."""
     if count > SAMPLE:
         yield from (slice(SAMPLE + rows.start, SAMPLE + rows.stop) for rows in row_blocks(count - SAMPLE))
-
-
-def _scaled(terms: Sparse, scales: Floats) -> Sparse:
-    terms.data *= scales[terms.indices]
-    return terms

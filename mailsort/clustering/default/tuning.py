@@ -40,8 +40,6 @@ class Family(NamedTuple):
 
 class Tuning(NamedTuple):
     # The space
-    people_weight: float = 1.2
-    """Of addresses, relative to their weight in the vectors."""
     terms: int = 150
     """A document keeps its heaviest."""
     neighbours: int = 30
@@ -80,11 +78,11 @@ class Tuning(NamedTuple):
 
     # The shape of the tree
     folder_limit: float = -8.4
-    parent_limit: float = -6.9
+    parent_limit: float = -6.2
     """Merging stops at these costs, for 1,500 messages. Higher limits give fewer folders."""
     limit_slope: float = -0.3
     """Both change by this for each factor of e in the number of messages."""
-    folders_per_root: float = 0.8
+    folders_per_root: float = 0.9
     """There are at most this many folders times the square root of the number of messages."""
     large_messages: int = 1200
     large_share: float = 0.06
@@ -94,7 +92,7 @@ class Tuning(NamedTuple):
     same_folder: float = 0.5
     same_parent: float = 0.5
     """Clusters are joined if about this share of the members puts their mail together."""
-    threshold: float = 0.3
+    threshold: float = 0.4
     """Less confidence means the bin."""
     stranger: float = 0.5
     """A document with less than this share of its cluster's closeness is there for want of a better place."""
