@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from operator import attrgetter
 from sqlite3 import Connection
+from zlib import crc32
 
 import msgspec
 
@@ -16,6 +18,7 @@ from mailsort.reading.message import Message
 from mailsort.store import cache
 from mailsort.store.database import use_cache
 
+_KEY_BYTES = 32
 _decode = msgspec.msgpack.Decoder(Message).decode
 
 
@@ -29,17 +32,10 @@ class Loaded:
 
 
 def load_messages(mailbox: Mailbox, files: Sequence[MailFile], progress: Progress = silently) -> Loaded:
-    results = use_cache(
-        mailbox.cache_path, cache.SCHEMA, cache.VERSION, lambda connection: _read(connection, files, progress)
+    """Reads the files that the cache does not have."""
+    return use_cache(
+        mailbox.cache_path, cache.SCHEMA, cache.VERSION, lambda connection: _load(connection, files, progress)
     )
-    pairs = list(zip(results, files, strict=True))
-    unreadable = [Skipped("", file.path, reason) for reason, file in pairs if isinstance(reason, str)]
-    # An encoded message starts with its key.
-    readable = [(encoded, file) for encoded, file in pairs if isinstance(encoded, bytes)]
-    readable.sort(key=lambda pair: pair[0])
-    waiting = [encoded for encoded, _ in reversed(readable)]
-    messages = (_decode(waiting.pop()) for _ in range(len(waiting)))
-    return Loaded([file for _, file in readable], messages, unreadable)
 
 
 def forget_deleted_mail(mailbox: Mailbox, listed: Sequence[MailFile] = ()) -> None:
@@ -57,26 +53,46 @@ def forget_deleted_mail(mailbox: Mailbox, listed: Sequence[MailFile] = ()) -> No
     )
 
 
-def _read(connection: Connection, files: Sequence[MailFile], progress: Progress) -> list[bytes | str | None]:
+def _load(connection: Connection, files: Sequence[MailFile], progress: Progress) -> Loaded:
+    # One block goes back to the system when it is freed, which a hundred thousand small ones do not.
+    packed = bytearray()
+    places: list[tuple[bytes, int, int, MailFile]] = []
+    unreadable = []
+    for file, result in _results(connection, files, progress):
+        if isinstance(result, str):
+            unreadable.append(Skipped("", file.path, result))
+        else:
+            # An encoded message starts with its key. The checksum orders those that share one.
+            rank = result[:_KEY_BYTES] + crc32(result).to_bytes(4)
+            places.append((rank, len(packed), len(packed) + len(result), file))
+            packed += result
+    places.sort()
+    messages = (_decode(packed[start:stop]) for _, start, stop, _ in places)
+    return Loaded([place[-1] for place in places], messages, sorted(unreadable, key=attrgetter("path")))
+
+
+def _results(
+    connection: Connection, files: Sequence[MailFile], progress: Progress
+) -> Iterator[tuple[MailFile, bytes | str]]:
+    """Each file with its encoded message, or the reason why it has none."""
+    missing = []
     # In the order of inodes, both the disk and the cache are read and written from front to back.
-    order = sorted(range(len(files)), key=lambda index: files[index].inode)
-    results: list[bytes | str | None] = [None] * len(files)
-    for index, known in zip(order, cache.look_up(connection, [files[index] for index in order]), strict=True):
-        results[index] = known
-    missing = [index for index in order if results[index] is None]
+    for file, known in cache.look_up(connection, sorted(files, key=attrgetter("inode"))):
+        if known is None:
+            missing.append(file)
+        else:
+            yield file, known
     if not missing:
-        return results
+        return
     done = 0
     progress("Reading mail", done, len(missing))
-    with closing(read_batches([files[index].path for index in missing])) as batches:
+    with closing(read_batches([file.path for file in missing])) as batches:
         for batch in batches:
             read = list(zip(missing[done : done + len(batch)], batch, strict=True))
-            for index, result in read:
-                results[index] = result
             lasting = [
-                (files[at], each) for at, each in read if isinstance(each, bytes) or each in LASTING_REASONS
+                (file, each) for file, each in read if isinstance(each, bytes) or each in LASTING_REASONS
             ]
             cache.remember(connection, lasting)
+            yield from read
             done += len(batch)
             progress("Reading mail", done, len(missing))
-    return results

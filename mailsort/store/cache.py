@@ -1,6 +1,6 @@
 """What was read from each message file, so that none is read twice."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from sqlite3 import Connection
 
 from mailsort.maildir.files import MailFile
@@ -16,15 +16,14 @@ _SIGNED = (1 << 63) - 1
 _QUERY_ROWS = 900
 
 
-def look_up(cache: Connection, files: Sequence[MailFile]) -> list[bytes | str | None]:
-    """Each file's encoded message, or why it has none, or None if it is not known as it is now."""
-    found: list[bytes | str | None] = []
+def look_up(cache: Connection, files: Sequence[MailFile]) -> Iterator[tuple[MailFile, bytes | str | None]]:
+    """Each file with its encoded message, or why it has none, or None if it is not known as it is now."""
     for start in range(0, len(files), _QUERY_ROWS):
-        wanted = list(map(_identity, files[start : start + _QUERY_ROWS]))
+        some = files[start : start + _QUERY_ROWS]
+        wanted = list(map(_identity, some))
         query = f"SELECT * FROM messages WHERE inode IN ({','.join('?' * len(wanted))})"
         rows = {row[:3]: row[3] for row in cache.execute(query, [identity[0] for identity in wanted])}
-        found += map(rows.get, wanted)
-    return found
+        yield from zip(some, map(rows.get, wanted), strict=True)
 
 
 def remember(cache: Connection, entries: Iterable[tuple[MailFile, bytes | str]]) -> None:
