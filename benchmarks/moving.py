@@ -1,10 +1,14 @@
 """Times `mailsort apply` and `mailsort undo` against a bare loop of renames, all as whole processes.
 
-    python benchmarks/moving.py [MESSAGES [FOLDERS]]
+    python benchmarks/moving.py [MESSAGES [FOLDERS]] [--server]
 
 It also times the commands that must start quickly, against an interpreter that does nothing.
+
+With --server, a Dovecot on loopback moves the mail over TLS, and the baseline is bare batched UID MOVE
+commands. Both are timed within this process, from signing in to signing out.
 """
 
+import argparse
 import os
 import resource
 import subprocess
@@ -12,6 +16,9 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+
+from loopback import running_dovecot
+from moving_on_server import compare_on_server
 
 from mailsort.mailbox.opening import open_mailbox
 from mailsort.maildir.files import list_mail
@@ -27,6 +34,7 @@ for number, name in enumerate(os.listdir("Mail/INBOX/cur")):
     os.rename(f"Mail/INBOX/cur/{name}", f"bare/{number % folders}/{name}")
 """
 BARE_BACK = """
+import argparse
 import os
 for folder in os.listdir("bare"):
     for name in os.listdir(f"bare/{folder}"):
@@ -75,11 +83,20 @@ def compare(inbox: Path, messages: int, folders: int) -> None:
 
 
 if __name__ == "__main__":
-    sizes = int(sys.argv[1]) if sys.argv[1:] else 100_000, int(sys.argv[2]) if sys.argv[2:] else 20
+    parser = argparse.ArgumentParser()
+    parser.add_argument("messages", type=int, nargs="?")
+    parser.add_argument("folders", type=int, nargs="?", default=20)
+    parser.add_argument("--server", action="store_true")
+    options = parser.parse_args()
+    sizes = options.messages or (10_000 if options.server else 100_000), options.folders
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
         for name in [name for name in os.environ if name.startswith("XDG_") or name == "MAILDIR"]:
             del os.environ[name]
         os.environ["HOME"] = scratch
-        prepare(Path("Mail/INBOX").resolve(), *sizes)
-        compare(Path("Mail/INBOX").resolve(), *sizes)
+        if options.server:
+            with running_dovecot() as dovecot:
+                compare_on_server(dovecot, Path(scratch).resolve(), *sizes)
+        else:
+            prepare(Path("Mail/INBOX").resolve(), *sizes)
+            compare(Path("Mail/INBOX").resolve(), *sizes)

@@ -66,6 +66,7 @@ def _originals(session: Session, transfer: Transfer, suspects: list[Sent]) -> di
         by_fingerprint = {found: uid for uid, found in session.fingerprints(session.uids_from(1)).items()}
         for each in suspects:
             each.uid = by_fingerprint.pop(each.fingerprint, 0)
+    session.catch_up()
     return session.contents([each.uid for each in suspects if each.uid])
 
 

@@ -130,7 +130,7 @@ class ServerMover(Mover):
         skipped: dict[int, str] = {}
         for part in session.parts(by_uid):
             # MOVE has no guard of its own, so the flags are checked at the last moment.
-            session.select(transfer.server_source)
+            session.catch_up()
             free = session.search(part, "UNDELETED", *(["UNFLAGGED"] if hold_flagged else []))
             held = {uid: GONE for uid in part if uid not in free}
             for uid, flags in session.flags(held).items():

@@ -116,6 +116,7 @@ class Transit:
             session, target = sessions.of(self.account, state), transfer.server_target
             changes = {e.new_uid: (e.flags, self._changes[transfer.batch, e.position]) for e in changed}
             if target in session.folders and session.select(target) == transfer.target_validity:
+                session.catch_up()
                 send_flags(session, self.account.syncer, changes)
             for each in changed:
                 each.flags = self._changes.pop((transfer.batch, each.position))

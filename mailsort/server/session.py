@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import ExitStack, suppress
 from functools import wraps
+from itertools import pairwise
 from typing import Concatenate, ParamSpec, TypeVar
 
 from mailsort.maildir.names import INBOX
@@ -30,6 +31,7 @@ _BUSY = re.compile(
     r"\[(?:UNAVAILABLE|INUSE|LIMIT|THROTTLED|SERVERBUG|EXPIRED|EXPUNGEISSUED)\]|throttl|try again",
     re.IGNORECASE,
 )
+_UID = re.compile(rb"UID (\d+)")
 _BACKOFF = re.compile(r"Backoff Time: (\d{1,9}) milliseconds")
 _Arguments = ParamSpec("_Arguments")
 _Answer = TypeVar("_Answer")
@@ -111,7 +113,7 @@ class Session:
     @_command
     def list_folders(self) -> str:
         """Renews `folders`, and returns the delimiter of their levels."""
-        listed, self.folders, self._validities = self._client.list_folders(), {}, {}
+        listed, self.folders, self._validities, self._selected = self._client.list_folders(), {}, {}, ""
         for attributes, _, name in listed:
             marks = {attribute.decode().lstrip("\\").lower() for attribute in attributes}
             if marks.isdisjoint(("noselect", "nonexistent")):
@@ -134,10 +136,12 @@ class Session:
             self._selected = ""
             self._validity = int(self._client.select_folder(folder)[b"UIDVALIDITY"])
             self._selected = folder
-        else:
-            # Until it is asked, a server may hide what other clients have changed.
-            self._client.noop()
         return self._validity
+
+    @_command
+    def catch_up(self) -> None:
+        """Until it is asked, a server may hide what other clients have changed in the selected folder."""
+        self._client.noop()
 
     @_command
     def status(self, folder: str) -> tuple[int, int, int]:
@@ -153,7 +157,8 @@ class Session:
 
     @_command
     def uids_from(self, first: int) -> list[int]:
-        # `n:*` always includes the last message.
+        self.catch_up()
+        # Not `first:*`, which always includes the last message.
         return sorted(uid for uid in self._client.search(["UID", f"{first}:{2**32 - 1}"]) if uid >= first)
 
     @_command
@@ -164,8 +169,20 @@ class Session:
 
     @_command
     def fingerprints(self, uids: Collection[int]) -> dict[int, str]:
-        fetched = self._fetch(uids, f"BODY.PEEK[HEADER.FIELDS ({FIELDS})]")
-        return {uid: fingerprint(_part(items, b"BODY[HEADER")) for uid, items in fetched}
+        """The fingerprint of each message that exists."""
+        found = {}
+        for part in self.parts(uids):
+            # This is the one answer that has a line for each message, and imaplib's form of it is enough.
+            # IMAPClient would take longer to parse it than the server takes to move the mail.
+            status, pieces = self._client.imap.uid(
+                "FETCH", _joined(part), f"(BODY.PEEK[HEADER.FIELDS ({FIELDS})])"
+            )
+            if status != "OK":
+                raise imaplib.IMAP4.error(f"fetch failed: {pieces[0].decode('utf-8', 'replace')}")
+            for piece, following in pairwise(pieces):
+                if isinstance(piece, tuple) and (uid := _UID.search(piece[0]) or _UID.search(following)):
+                    found[int(uid[1])] = fingerprint(piece[1])
+        return found
 
     @_command
     def contents(self, uids: Collection[int]) -> dict[int, tuple[str, int]]:

@@ -62,5 +62,6 @@ def sync(mailbox: Mailbox, syncer: Syncer, progress: Progress, folders: Sequence
                 return f"The sync is still running after an hour: {shlex.join(words)}"
             progress("Syncing", 0, 0)
             time.sleep(_POLL_SECONDS)
+    progress("Checking", 0, 0)
     code = process.returncode
     return f"The sync exited with {code}. To see why, run: {shlex.join(words)}" if code else None

@@ -1,6 +1,7 @@
 import pytest
 
 from mailsort.errors import MailsortError
+from mailsort.maildir.accounts import configured_syncers
 from mailsort.maildir.syncers.folder_filter import rejects
 from mailsort.maildir.syncers.mbsync_config import read_mbsync_config
 from mailsort.maildir.syncers.offlineimap import configured_offlineimap
@@ -110,3 +111,40 @@ def test_a_broken_offlineimap_file_is_named_but_not_quoted(home):
     with pytest.raises(MailsortError, match="offlineimaprc") as error:
         configured_offlineimap(())
     assert "hunter2" not in error.value.message + error.value.advice
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        (".mbsyncrc", CLEAN.replace("INBOX", "IN\0BOX")),
+        (".mbsyncrc", CLEAN + "#" * 20_000),
+        (".mbsyncrc", CLEAN + f"MaxSize {'9' * 5000}\n"),
+        (".mbsyncrc", "# more\n" * 200_000),
+        (".offlineimaprc", "[general]\nmetadata = %(metadata)s\n"),
+        (
+            ".offlineimaprc",
+            "[general]\nv9 = x\n" + "".join(f"v{n} = {f'%(v{n + 1})s' * 30}\n" for n in range(9)),
+        ),
+    ],
+    ids=["NUL", "long line", "huge number", "huge file", "loop", "explosion"],
+)
+def test_an_odd_configuration_is_named(home, name, text):
+    (home / name).write_text(text)
+    with pytest.raises(MailsortError, match=f"{name} is not a valid"):
+        configured_syncers(())
+
+
+def test_references_that_offlineimap_fills_in_itself_are_no_fault(home):
+    (home / ".offlineimaprc").write_text('[mbnames]\nperitem = "+%(accountname)s/%(foldername)s"\n')
+    assert configured_syncers(()) == []
+
+
+def test_a_pattern_of_many_wildcards_is_matched_without_backtracking(read):
+    channel = read(CLEAN + f"Patterns !{'*a' * 40}b\n")[1]
+    assert (channel.matches("a" * 90), channel.matches("a" * 90 + "b")) == (True, False)
+
+
+def test_with_the_maildir_on_the_far_side_every_direction_is_reversed(read):
+    swapped = CLEAN.replace("Far :far:\nNear :near:", "Far :near:\nNear :far:")
+    channel = read(f"{swapped}Sync Pull\nCreate Far\nExpungeSolo Near\n")[1]
+    assert (channel.uploads, channel.follows, channel.creates, channel.expunges) == (True, False, False, True)

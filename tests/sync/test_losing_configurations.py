@@ -288,3 +288,48 @@ def test_one_setting_declares_that_tree_alone_unsynced(server, root, tmp_path):
     assert apply(mailbox, plan_for(mailbox, CATS)).waiting
     configure(f'maildir = "{root}"\nunsynced = true')
     assert finish_pending(open_mailbox())[0].total == 2
+
+
+def add_to(syncer, text):
+    syncer.config.write_text(f"{syncer.config.read_text()}\n{text}\n")
+
+
+def test_a_backup_channel_proves_nothing_about_the_server(server, root):
+    syncer = Mbsync(server, root, channel=SAFE.replace("*", "INBOX", 1))
+    backup = make_folder(root.with_name("Backup") / "INBOX").parent
+    add_to(syncer, f"MaildirStore backup\nPath {backup}/\nInbox {backup}/INBOX\nSubFolders Verbatim")
+    add_to(syncer, "Channel backup\nFar :backup:\nNear :near:\nPatterns *\nCreate Far\nSync Push")
+    syncer.sync()
+    mailbox = open_mailbox(root)
+    assert "Channel main" in apply(mailbox, plan_for(mailbox, CATS)).waiting[0].advice
+    assert_nothing_leaves(syncer, mailbox)
+
+
+def test_the_maxsize_of_another_channel_counts(server, root):
+    server.imap.create("Cats")
+    syncer = Mbsync(server, root)
+    syncer.sync()
+    add_to(syncer, "Channel old\nFar :far:Old\nNear :near:Old\nMaxSize 100")
+    mailbox = open_mailbox(root)
+    assert "MaxSize" in apply(mailbox, plan_for(mailbox, {"Cats": "dogs"})).skipped[0].reason
+
+
+@pytest.mark.parametrize(("remote", "moved"), [("folderfilter = lambda name: name == 'INBOX'", 0), ("", 2)])
+def test_a_leftover_mbsyncrc_neither_hides_offlineimap_nor_holds_it_up(server, root, remote, moved):
+    Mbsync(server, root)
+    syncer = OfflineImap(server, root, remote=remote)
+    syncer.sync()
+    mailbox = open_mailbox(root)
+    apply(mailbox, plan_for(mailbox, CATS))
+    syncer.sync()
+    assert finish_pending(mailbox)[0].total == moved
+
+
+def test_offlineimaps_keyword_letters_need_no_translation(server, root):
+    server.imap.create("Cats")
+    server.append("tagged", "Work")
+    syncer = OfflineImap(server, root, local="customflag_a = Work")
+    syncer.sync()
+    mailbox = open_mailbox(root)
+    assert apply(mailbox, plan_for(mailbox, {"Cats": "tagged"})).total == 1
+    assert mail_files(root / "Cats")[0].name.endswith(",a")

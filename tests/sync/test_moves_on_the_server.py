@@ -416,3 +416,17 @@ def test_a_missing_syncer_is_named_before_anything_moves(server, root, home, mon
     shutil.rmtree(home / "bin")
     monkeypatch.setenv("PATH", str(home))
     assert "cannot find it" in apply(mailbox, plan_for(mailbox, CATS)).waiting[0].reason
+
+
+def test_a_maildir_that_is_synced_with_another_needs_no_consent(server, root):
+    syncer, other = Mbsync(server, root), make_folder(root.with_name("Other") / "INBOX").parent
+    deliver(other / "INBOX", compose("cats"))
+    rest = syncer.config.read_text().partition("MaildirStore")[1:]
+    syncer.config.write_text(f"MaildirStore far\n{VERBATIM.format(root=other)}\n\n{''.join(rest)}")
+    syncer.sync()
+    mailbox = open_mailbox(root)
+    assert not apply(mailbox, plan_for(mailbox, CATS)).waiting[0].needs_user
+    syncer.sync()
+    assert finish_pending(mailbox)[0].total == 1
+    syncer.sync()
+    assert counts(other) == {"INBOX/Cats": 1}

@@ -177,7 +177,7 @@ def renumber(server, folder=""):
     for path in server.maildir.glob("dovecot-uidvalidity.*"):
         path.rename(path.with_suffix(".7f000000"))
     first = min((directory / "cur").iterdir())
-    first.rename(first.with_name(f"9{first.name}"))
+    first.rename(first.with_name(f"2{first.name[1:]}"))
     server.imap = server.connect()
 
 
