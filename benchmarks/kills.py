@@ -166,7 +166,10 @@ class ServerTrial(Trial):
             if everything == self.original or not (finished or self.original.keys() - everything.keys()):
                 break
         else:
-            raise AssertionError(f"Mail in {self.account.maildir} is lost, duplicated or changed.")
+            lost, extra = list(self.original - everything), list(everything - self.original)
+            raise AssertionError(
+                f"The server lacks {len(lost)}: {lost[:3]}; and has {len(extra)} more: {extra[:3]}"
+            )
         if finished:
             mirrored = sorted(len(list_mail(folder)) for folder in walk_folders(self.root))
             if [count for count in mirrored if count] != sorted(filter(None, map(len, folders.values()))):

@@ -6,7 +6,7 @@ from hashlib import blake2b
 
 FIELDS = "MESSAGE-ID DATE"
 _HEADERS = [
-    re.compile(rb"\n%b[ \t]*:(.*+(?:\n[ \t].*+)*)" % name, re.IGNORECASE) for name in FIELDS.encode().split()
+    re.compile(rb"\n%b[ \t]*:(.*(?:\n[ \t].*)*)" % name, re.IGNORECASE) for name in FIELDS.encode().split()
 ]
 _BLANK_LINE = re.compile(rb"\n\r?\n")
 _USUAL_BYTES = 1 << 13

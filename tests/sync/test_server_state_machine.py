@@ -1,4 +1,4 @@
-"""Deliveries, changes on either side, syncs, plans, crashes and undos in any order, with the server moving."""
+"""Deliveries, changes on either side, syncs, plans, crashes and undos in any order, on a real server."""
 
 import imaplib
 import itertools
@@ -93,12 +93,12 @@ class MovingOnTheServer(RuleBasedStateMachine):
     @rule(choice=choices)
     def read_here(self, choice):
         subject = self.pick(choice)
-        if any(subject.encode() in path.read_bytes() for path in mail_files(self.root)):
-            # mbsync itself would lose a change to a file whose message another device has moved.
-            if subject not in self.kept:
-                flags = file_of(self.root, subject).name.partition(":2,")[2]
-                set_flags(self.root, subject, "".join(sorted({*flags, "S"})))
-                self.flags[subject].add(r"\Seen")
+        downloaded = any(subject.encode() in path.read_bytes() for path in mail_files(self.root))
+        # mbsync itself would lose a change to a file whose message another device has moved.
+        if downloaded and subject not in self.kept:
+            flags = file_of(self.root, subject).name.partition(":2,")[2]
+            set_flags(self.root, subject, "".join(sorted({*flags, "S"})))
+            self.flags[subject].add(r"\Seen")
 
     @rule(choice=choices)
     def move_on_the_phone(self, choice):

@@ -31,7 +31,7 @@ _SYNONYMS = {
     "disableextension": "disableextensions",
 }
 _INHERITED = ("sync", "create", "expunge", "expungesolo", "copyarrivaldate")
-_WORD = re.compile(r'(?:"(?:\\.|[^"\\])*+"?|\\.|[^\s"\\])++')
+_WORD = re.compile(r'(?:"(?:\\.|[^"\\])*"?|\\.|[^\s"\\])+')
 _STYLES = {"verbatim": "nested", "maildir++": "maildir++-mbsync", "legacy": "legacy"}
 _SECURITY: dict[str, Security] = {"none": "none", "starttls": "starttls", "imaps": "tls"}
 _YES = {"yes", "true", "on", "1"}
