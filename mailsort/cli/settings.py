@@ -59,8 +59,9 @@ class WithResearchOptions(click.Command):
     """Lists the options that choose a published method apart from the everyday ones."""
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        options = [each for each in self.get_params(ctx) if isinstance(each, click.Option)]
         for title, wanted in (("Options", False), ("Research options", True)):
-            chosen = (each for each in self.get_params(ctx) if (each.name in _RESEARCH) == wanted)
+            chosen = (each for each in options if (each.name in _RESEARCH) == wanted)
             with formatter.section(title):
                 formatter.write_dl([record for each in chosen if (record := each.get_help_record(ctx))])
 

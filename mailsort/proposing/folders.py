@@ -5,10 +5,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from mailsort.mailbox.roles import Purpose
 from mailsort.maildir.names import BIN
 from mailsort.maildir.tree import Tree
-from mailsort.proposing.scope import Scope
+from mailsort.proposing.scope import Scope, is_inside
 
 TOP = -3
 """The parent of the folders at the top of the account."""
@@ -51,14 +50,16 @@ class FolderTree:
         roles, account = scope.roles, tree.account(scope.source).name
         labels, folders = {account: TOP}, list[Folder]()
         existing = {name[:at] for name in roles.paths for at, sign in enumerate(f"{name}/") if sign == "/"}
-        no_mail = {roles.inbox, *roles.bins, *scope.sources}
+        no_mail, own_purpose = {roles.inbox, *roles.bins, *scope.sources}, roles.purpose_of(scope.source)
 
         def label_of(name: str) -> int:
             if name not in labels:
                 above, _, level = name.rpartition("/")
                 purpose = roles.purpose_of(name)
-                sealed = purpose not in (None, Purpose.ARCHIVE) and name != scope.source
-                closed = purpose is not None or name in no_mail
+                sealed = purpose is not None and not (
+                    purpose == own_purpose and is_inside(name, scope.source)
+                )
+                closed = sealed or name in no_mail
                 folders.append(
                     Folder(level, label_of(above), name if name in existing else "", closed, sealed)
                 )

@@ -58,14 +58,18 @@ def find_scope(mailbox: Mailbox, typed: Sequence[str], settings: Settings) -> Sc
 
     base = _base(tree, source, settings)
     purpose = roles.purpose_of(base) if base else None
-    if purpose and purpose not in (Purpose.ARCHIVE, roles.purpose_of(source)):
+    if purpose and purpose != roles.purpose_of(source):
         raise refusal(base, purpose)
     records = {name: f"{name} {record}" for name in named if (record := _record(roles, name))}
     kept_apart = bool(records) and not settings.dissolve and settings.parent is None
     if kept_apart and source not in records:
         advice = "Sort it by itself, or say where the mail is to go with --parent or --dissolve."
         raise UsageError(f"{next(iter(records.values()))}, unlike {source}.", advice)
-    among = [name for name in roles.attracting if name not in sources]
+    # The subfolders of Sent or an archive are special too, but open to mail from their own parent.
+    own = [name for name, purpose in roles.special.items() if purpose == roles.purpose_of(source)]
+    among = [
+        name for name in (*roles.attracting, *(n for n in own if is_inside(n, source))) if name not in sources
+    ]
     fate = f"Its mail stays inside {source}." if kept_apart else "Its mail would join your other folders."
     return Scope(
         source=source,

@@ -127,6 +127,9 @@ def test_an_archive_stands_for_its_years_and_keeps_its_mail_to_itself(root):
     before = mail_files(root)
     run("reorganize", "Archive", "--yes", maildir=root)
     assert mail_files(root) == before
+    fill(root, {"garden": 15}, seed=3, folder="Archive/2021")
+    run("reorganize", "Archive", "--yes", maildir=root)
+    assert counts(root) == {"Plants": 30, "Archive/Garden": 55, "Archive/Hockey": 30}
 
 
 def test_an_archive_is_not_sorted_into_the_inbox_unasked(root):
