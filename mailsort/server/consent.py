@@ -100,6 +100,14 @@ def missing_settings(account: ServerAccount) -> Obstacle | None:
         missing |= {field for field in ("host", "secret") if not getattr(access, field)}
     if not missing:
         return None
+    if access.secret is None:
+        return Obstacle(
+            "mbsync asks for its password, so mailsort can neither sign in nor run it",
+            f"{LOCAL_ADVICE} Otherwise add a line like this below `User` in {account.syncer.config_path}, and "
+            "run `mailsort connect`:",
+            ('PassCmd "pass show mail"',),
+            needs_user=True,
+        )
     return Obstacle(
         f"mailsort cannot tell from {account.syncer.config_path} how to sign in, and never runs Python in it",
         f"{LOCAL_ADVICE} Otherwise add this to the end of {locations.config_file()}, with your own "
