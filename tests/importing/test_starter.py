@@ -17,36 +17,47 @@ def test_without_a_maildir_the_error_leads_to_it():
     assert "mailsort mbsyncrc ADDRESS" in run("status", check=False).stderr
 
 
-def test_mbsync_fetches_the_account_with_it_and_a_lost_folder_stays_on_the_server():
-    root = Path.home() / "My Mail"
-    with running_dovecot() as dovecot:
-        server, port = Server(*dovecot), dovecot.port
-        server.imap.create("Work")
-        server.append("One")
-        server.append("Two", folder="Work")
-        printed = run("mbsyncrc", "ada@example.org", "--host", f"127.0.0.1:{port}", "--maildir", root).stdout
-        # This port has no TLS, and nobody is there to type the password.
-        text, changes = re.subn(
-            r"(?m)^(\w+Type) IMAPS$", rf"\1 None\nAuthMechs LOGIN\nPass {PASSWORD}", printed
-        )
-        assert changes == 1
-        (Path.home() / ".mbsyncrc").write_text(text.replace('"ada@example.org"', server.user))
-        root.mkdir()
-        subprocess.run([require("mbsync"), "-a"], check=True, capture_output=True)
-        assert counts(root) == {"INBOX": 1, "Work": 1}
-        assert "mbsync" in run("status", maildir=root).stdout
-
-        (root / "Work").rename(root.with_name("Lost"))
-        for side in ("new", "cur"):
-            os.utime(root / "INBOX" / side, (time.time() - 5,) * 2)  # Or mbsync would sleep.
-        subprocess.run([require("mbsync"), "-a"], check=True, capture_output=True)
-        assert set(server.contents()) == {"One", "Two"}
+@pytest.fixture
+def dovecot():
+    with running_dovecot() as running:
+        yield running
 
 
-def test_gmail_gets_its_host_and_none_of_its_views(tmp_path):
-    text = starter_configuration("Ada@gmail.com", tmp_path / "Mail")
-    assert "Host imap.gmail.com\n" in text
-    assert 'Patterns * !"[Gmail]*"' in text
+def fetch(configuration, dovecot, server, root):
+    # The certificate is the test's own, and nobody is there to type the password.
+    login = f"CertificateFile {dovecot.certificate}\nPass {PASSWORD}\nUser {server.user}"
+    (Path.home() / ".mbsyncrc").write_text(re.sub("(?m)^User .*", login, configuration))
+    root.mkdir(exist_ok=True)
+    for side in root.glob("*/[cn][ue][rw]"):
+        os.utime(side, (time.time() - 5,) * 2)  # Or mbsync would sleep.
+    subprocess.run([require("mbsync"), "-a"], check=True, capture_output=True)
+
+
+def test_mbsync_and_connect_work_with_it_and_a_lost_folder_stays_on_the_server(dovecot):
+    root, server = Path.home() / "My Mail", Server(*dovecot)
+    server.imap.create("Work")
+    server.append("One")
+    server.append("Two", folder="Work")
+    host = f"127.0.0.1:{dovecot.tls_port}"
+    printed = run("mbsyncrc", "ada@example.org", "--host", host, "--maildir", root).stdout
+    fetch(printed, dovecot, server, root)
+    assert counts(root) == {"INBOX": 1, "Work": 1}
+    run("connect", "--yes", maildir=root)
+    (root / "Work").rename(root.with_name("Lost"))
+    fetch(printed, dovecot, server, root)
+    assert set(server.contents()) == {"One", "Two"}
+
+
+def test_gmail_gets_its_host_and_none_of_its_views(dovecot, tmp_path):
+    root, server = tmp_path / "Mail", Server(*dovecot)
+    for folder in ('"[Gmail].All Mail"', '"[Gmail].Sent Mail"', "Work"):
+        server.imap.create(folder)
+        server.append(folder, folder=folder)
+    text = starter_configuration("Ada@gmail.com", root)
+    local = text.replace("Host imap.gmail.com\nPort 993", f"Host 127.0.0.1\nPort {dovecot.tls_port}")
+    assert local != text
+    fetch(local, dovecot, server, root)
+    assert counts(root) == {"[Gmail]/Sent Mail": 1, "Work": 1}
 
 
 def test_a_directory_with_mail_is_refused_as_that_would_be_uploaded(tmp_path):
