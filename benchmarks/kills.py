@@ -170,11 +170,16 @@ class ServerTrial(Trial):
             raise AssertionError(
                 f"The server lacks {len(lost)}: {lost[:3]}; and has {len(extra)} more: {extra[:3]}"
             )
-        if finished:
-            mirrored = sorted(len(list_mail(folder)) for folder in walk_folders(self.root))
-            if [count for count in mirrored if count] != sorted(filter(None, map(len, folders.values()))):
+        if finished and not self._mirrors(folders):
+            # A kill may have come between the last move and its sync.
+            self.account.sync()
+            if not self._mirrors(folders) or self.mail() != folders:
                 raise AssertionError(f"{self.root} does not mirror the server.")
         return len(folders["INBOX"])
+
+    def _mirrors(self, folders: dict[str, Mail]) -> bool:
+        here = (len(list_mail(folder)) for folder in walk_folders(self.root))
+        return sorted(filter(None, here)) == sorted(filter(None, map(len, folders.values())))
 
 
 def survive_kills(trials: Sequence[Trial], kills: int) -> Tally:

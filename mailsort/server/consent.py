@@ -103,8 +103,8 @@ def missing_settings(account: ServerAccount) -> Obstacle | None:
     if access.secret is None:
         return Obstacle(
             "mbsync asks for its password, so mailsort can neither sign in nor run it",
-            f"{LOCAL_ADVICE} Otherwise add a line like this below `User` in {account.syncer.config_path}, and "
-            "run `mailsort connect`:",
+            f"{LOCAL_ADVICE} Otherwise add a line like this below `User` in {account.syncer.config_path}, "
+            "and run `mailsort connect`:",
             ('PassCmd "pass show mail"',),
             needs_user=True,
         )

@@ -264,12 +264,13 @@ def test_old_files_that_the_syncer_removes_are_not_taken_for_deleted(server, roo
     assert server.contents()["dogs unread"] == ("Pets", set())
 
 
-def test_nor_are_they_when_mbsync_was_killed_before_it_saved_its_state(server, root, before_sync):
+@pytest.mark.parametrize("left", ["lock", "journal"])
+def test_nor_are_they_when_mbsync_was_killed_before_it_saved_its_state(server, root, before_sync, left):
     server.imap.create("Pets")
     mailbox = connected(Mbsync(server, root))
     before_sync.write_text("exit 1")
     apply(mailbox, plan_for(mailbox, {"Pets": "dogs"}, kind=FILING))
-    (root / "INBOX/.mbsyncstate.journal").write_text("4\n")
+    (root / f"INBOX/.mbsyncstate.{left}").touch()
     file_of(root, "dogs unread").unlink()
     finish_pending(mailbox)
     assert server.contents()["dogs unread"] == ("Pets", set())

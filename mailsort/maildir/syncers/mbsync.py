@@ -98,8 +98,9 @@ class Mbsync(Syncer):
         if not states:
             return Synced(0, {})
         path = max(states, key=os.path.getmtime)
-        # mbsync removes its journal only after it has replaced the state, so this order is safe.
-        complete = not os.path.exists(f"{path}.journal")
+        # mbsync makes its lock file before it touches a message, and its journal only afterwards. It removes
+        # both after it has replaced the state, so they are looked for before that is read.
+        complete = not any(os.path.exists(f"{path}.{ending}") for ending in ("lock", "journal"))
         validity = read_validities(path, swapped=states[path])[0]
         return Synced(validity, read_pairs(path, swapped=states[path]), complete)
 
