@@ -28,9 +28,23 @@ def threads(*fields):
 
 @pytest.mark.parametrize(
     "prefix",
-    "Re :|R:|RES:|Antwort:|Ynt:|Отв:|ΑΠ:|Vá:|회신:|Re^2:|RE(3):|Trả lời:|EXTERNAL: RE:|*EXT* Re:|[EXT] - AW:".split(
-        "|"
-    ),
+    [
+        "Re :",
+        "R:",
+        "RES:",
+        "Antwort:",
+        "Ynt:",
+        "Отв:",
+        "ΑΠ:",
+        "Vá:",
+        "회신:",
+        "Re^2:",
+        "RE(3):",
+        "Trả lời:",
+        "EXTERNAL: RE:",
+        "*EXT* Re:",
+        "[EXT] - AW:",
+    ],
 )
 def test_reply_prefixes_and_gateway_tags(prefix):
     assert topic_of(f"{prefix} Rota") == ("Rota", True)
