@@ -17,6 +17,7 @@ from mailsort import locations
 from mailsort.tui import keys
 from mailsort.tui.driver import TerminalDriver
 from mailsort.tui.themes import COLOURLESS, DARK, LIGHT
+from mailsort.tui.widgets.dialogs import reporting
 from mailsort.tui.widgets.field import Field
 from mailsort.tui.widgets.page import Page
 
@@ -58,6 +59,12 @@ class BaseApp(App[Any]):
             self.focused.enter(event.character or "")
         else:
             await super().on_event(event)
+
+    async def run_action(self, *arguments: Any, **options: Any) -> bool:
+        """Whatever a key does, a failure is a notice and not a crash."""
+        with reporting(self):
+            return await super().run_action(*arguments, **options)
+        return True
 
     def get_key_display(self, binding: Binding) -> str:
         return keys.spelt(binding.key)

@@ -16,7 +16,7 @@ from mailsort.text import counted
 from mailsort.tui import keys
 from mailsort.tui.flows import Flows
 from mailsort.tui.widgets.canvas import Canvas, set_titles
-from mailsort.tui.widgets.dialogs import Confirmation, reporting
+from mailsort.tui.widgets.dialogs import Confirmation
 from mailsort.tui.widgets.job import Job
 from mailsort.tui.widgets.page import Page
 from mailsort.tui.widgets.picker import Choice, Picker, among
@@ -54,10 +54,9 @@ class RuleMaker:
         ).ask(self._add)
 
     async def _add(self, chosen: RuleMatches) -> None:
-        with reporting(self._page.app):
-            self._flows.mailbox = await asyncio.to_thread(add_rule, self._flows.mailbox, chosen.rule)
-            self._added(chosen)
-            self._page.say(f"New mail with {chosen.conditions} goes to {chosen.rule.folder}.")
+        self._flows.mailbox = await asyncio.to_thread(add_rule, self._flows.mailbox, chosen.rule)
+        self._added(chosen)
+        self._page.say(f"New mail with {chosen.conditions} goes to {chosen.rule.folder}.")
 
 
 class RulesScreen(Page[None]):
@@ -86,11 +85,10 @@ class RulesScreen(Page[None]):
 
     async def action_remove(self) -> None:
         async def remove(_: bool) -> None:
-            with reporting(self.app):
-                self._flows.mailbox = await asyncio.to_thread(remove_rule, self._flows.mailbox, chosen.rule)
-                self._rules.remove(chosen)
-                self._show()
-                self.say(f"Removed the rule for {chosen.conditions}.")
+            self._flows.mailbox = await asyncio.to_thread(remove_rule, self._flows.mailbox, chosen.rule)
+            self._rules.remove(chosen)
+            self._show()
+            self.say(f"Removed the rule for {chosen.conditions}.")
 
         if self._rules:
             chosen = self._rules[self._list.cursor]

@@ -18,7 +18,7 @@ from mailsort.reports.overview import FolderCount, Overview
 from mailsort.reports.wording import preview_lines
 from mailsort.tui import keys
 from mailsort.tui.flows import Flows
-from mailsort.tui.widgets.dialogs import Confirmation, reporting
+from mailsort.tui.widgets.dialogs import Confirmation
 from mailsort.tui.widgets.job import Job
 from mailsort.tui.widgets.page import Page
 from mailsort.tui.widgets.picker import Choice, Menu, Picker, among, matching
@@ -83,14 +83,11 @@ class OwnFolders(Rows):
 
     async def action_filing(self) -> None:
         folder, on = self.folder, self.folder not in self._destinations
-        with reporting(self.app):
-            await asyncio.to_thread(switch_filing, self._flows.mailbox, folder, on)
-            self._destinations = (
-                [*self._destinations, folder]
-                if on
-                else [each for each in self._destinations if each != folder]
-            )
-            self._page.say(f"New mail {'may now be' if on else 'is no longer'} filed in {folder}.")
+        await asyncio.to_thread(switch_filing, self._flows.mailbox, folder, on)
+        self._destinations = (
+            [*self._destinations, folder] if on else [each for each in self._destinations if each != folder]
+        )
+        self._page.say(f"New mail {'may now be' if on else 'is no longer'} filed in {folder}.")
 
     async def action_rename(self) -> None:
         old = self.folder

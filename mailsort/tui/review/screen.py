@@ -24,7 +24,7 @@ from mailsort.tui.review.messages import MessagePane
 from mailsort.tui.review.preview import MessagePreview, explained_message
 from mailsort.tui.review.teaching import TeachingScreen
 from mailsort.tui.widgets.canvas import set_titles
-from mailsort.tui.widgets.dialogs import Reader, reporting
+from mailsort.tui.widgets.dialogs import Reader
 from mailsort.tui.widgets.field import Field
 from mailsort.tui.widgets.page import FRAME, TALL, WIDE, Page
 from mailsort.tui.widgets.picker import Choice, Picker, among
@@ -157,10 +157,9 @@ class ReviewScreen(Page[Accepted | None]):
         if self._search.value:
             self._folder_changed()
         elif self.focused is self._folders:
-            with reporting(self.app):
-                await asyncio.to_thread(self.review.save)
-                self.dismiss(None)
-                return
+            await asyncio.to_thread(self.review.save)
+            self.dismiss(None)
+            return
         self._focus(self._folders)
 
     async def action_questions(self) -> None:
@@ -198,21 +197,19 @@ class ReviewScreen(Page[Accepted | None]):
         await self._editor.apply(self.review.unspread)
 
     async def action_accept(self, alone: bool = False) -> None:
-        with reporting(self.app):
-            try:
-                self.review.require_layout()
-            except LayoutUnknownError as error:
-                choices = [Choice(example, "", layout) for layout, example in error.choices.items()]
-                question = "Where would your other mail programs expect a new folder, Kid?"
-                picker = Picker(question, "Find a program", among(choices))
-                await picker.ask(partial(self._use_layout, alone))
-            else:
-                await AcceptDialog(self.review, self._folders.chosen if alone else None).ask(self._leave)
+        try:
+            self.review.require_layout()
+        except LayoutUnknownError as error:
+            choices = [Choice(example, "", layout) for layout, example in error.choices.items()]
+            question = "Where would your other mail programs expect a new folder, Kid?"
+            picker = Picker(question, "Find a program", among(choices))
+            await picker.ask(partial(self._use_layout, alone))
+        else:
+            await AcceptDialog(self.review, self._folders.chosen if alone else None).ask(self._leave)
 
     async def _use_layout(self, alone: bool, layout: str) -> None:
-        with reporting(self.app):
-            self.review.use_layout(layout)
-            await self.action_accept(alone)
+        self.review.use_layout(layout)
+        await self.action_accept(alone)
 
     async def _leave(self, accepted: Accepted) -> None:
         self.dismiss(accepted)

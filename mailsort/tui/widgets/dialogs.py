@@ -65,7 +65,8 @@ class Dialog(ModalScreen[_Result]):
 
         async def answered(answer: _Result | None) -> None:
             if answer is not None:
-                await then(answer)
+                with reporting(self.app):
+                    await then(answer)
 
         await self.app.push_screen(self, answered)
 
