@@ -48,14 +48,8 @@ class BaseApp(App[Any]):
         self.watch(self, "theme", self._remember_theme, init=False)
 
     async def on_event(self, event: events.Event) -> None:
-        if not isinstance(event, events.Key) or event.is_forwarded:
-            await super().on_event(event)
-        elif event.key.startswith("alt+") and (letter := event.character or "").isalpha():
-            # This is how a terminal's Escape arrives when a letter follows it at once.
-            await self.on_event(events.Key("escape", None))
-            await self.on_event(events.Key(letter, letter))
-        elif event.is_printable and isinstance(self.focused, Field):
-            # Textual would queue the letter for the field, where a later Enter overtakes it.
+        # Textual would queue a letter for the field, where a later Enter overtakes it.
+        if isinstance(event, events.Key) and event.is_printable and isinstance(self.focused, Field):
             self.focused.enter(event.character or "")
         else:
             await super().on_event(event)

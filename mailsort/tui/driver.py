@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import select
 import signal
 import sys
@@ -15,6 +16,8 @@ from textual.drivers.linux_driver import LinuxDriver
 _IDLE_SECONDS = 0.1
 _SEQUENCE_SECONDS = 0.02
 """An Escape that nothing follows for this long is the key. Textual would wait for up to 0.2 s."""
+_LONE_ESCAPE = re.compile("\x1b(?![\\[Obf\x7f])")
+"""It begins neither a sequence nor an Alt key that a field uses. Textual would lose it in quick typing."""
 _ESCAPE_KEY = "\x1b[27u"
 
 
@@ -43,8 +46,11 @@ class TerminalDriver(LinuxDriver):
                     os.kill(os.getpid(), signal.SIGHUP)
                     return
                 typed = decode(data)
-                if typed.endswith("\x1b") and not self._has_input(_SEQUENCE_SECONDS):
-                    typed = typed[:-1] + _ESCAPE_KEY
+                while (
+                    typed.endswith("\x1b") and self._has_input(_SEQUENCE_SECONDS) and (data := self._read())
+                ):
+                    typed += decode(data)
+                typed = _LONE_ESCAPE.sub(_ESCAPE_KEY, typed)
             for event in parser.feed(typed) if typed else parser.tick():
                 self.process_message(event)
 

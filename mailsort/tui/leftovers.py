@@ -37,7 +37,7 @@ class LeftoverScreen(QuestionScreen):
 
     def __init__(self, flows: Flows, left: list[Leftover]) -> None:
         self._list = Rows("queue", self._clicked)
-        super().__init__(self._list)
+        super().__init__(self._list, guesses=3)
         self._flows, self._left = flows, left
         # A move can take seconds on a server, so choices queue up here while the questions go on.
         self._mover = ThreadPoolExecutor(1)

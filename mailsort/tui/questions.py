@@ -19,10 +19,12 @@ from mailsort.tui.widgets.text import KEY, MUTED, apart, line, paragraph, shorte
 class QuestionScreen(Page[None]):
     """Subclasses supply the questions, and act on the answers."""
 
-    def __init__(self, side: Rows) -> None:
+    def __init__(self, side: Rows, guesses: int) -> None:
+        """`side` is shown on the left. There is room for so many `guesses`."""
         super().__init__()
         side.can_focus = False
         self._side, self._message, self._choices = side.add_class("side"), Canvas("asked"), Canvas("guesses")
+        self._choices.styles.height = guesses + 3
         self.shown: ShownMessage | None = None
         self._guesses: Sequence[Choice[Any]] = ()
         self._scrolled = 0

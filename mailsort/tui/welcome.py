@@ -25,10 +25,9 @@ DEMO: Final = "demo"
 WayIn = Mailbox | Literal["demo"] | list[str]
 """A list is an mbsync configuration with its steps, to be printed where the user can copy it."""
 _WAYS = [
-    "  a Maildir's path             to open it",
-    "  an mbox, a Gmail Takeout,    to copy its mail into a new Maildir",
-    "  a Thunderbird profile",
-    "  your mail address            to fetch an IMAP account with mbsync",
+    "  The path of a Maildir, to open it.",
+    "  The path of an mbox, Takeout or Thunderbird profile, to import.",
+    "  Your mail address, to fetch an IMAP account with mbsync.",
 ]
 
 

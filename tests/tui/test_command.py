@@ -121,9 +121,7 @@ def test_an_escape_and_the_key_after_it_both_count(root):
         screen.expect("Strictness")
         screen.type("r")
         screen.expect("suggestion")
-        screen.type("\x1b")
-        time.sleep(0.06)
-        screen.type("/")
+        screen.type("\x1b/")
         screen.expect("is:unread")
 
 

@@ -147,8 +147,8 @@ async def test_an_existing_folder_is_marked_and_can_take_more(tmp_path):
 async def test_keys_that_come_in_one_burst_go_where_they_were_meant_to(mailbox, proposal):
     async with reviewing(mailbox, proposal) as user:
         keys = [*"jxjrTaxesbuxx", "backspace", "enter", "slash", *"dogs", "enter", "m", *"Vet", "enter"]
-        for key in [*keys, "alt+f", *"pets", "enter", "r", "W", "enter"]:
-            user.app.post_message(events.Key(key, key[-1] if len(key) == 1 or "+" in key else None))
+        for key in [*keys, "escape", "f", *"pets", "enter", "r", "W", "enter"]:
+            user.app.post_message(events.Key(key, key if len(key) == 1 else None))
         await user.sees("to W.")
         assert set(sizes(user.proposal)) == {"bin", "stays", "W", "Vet", "Taxesbux"}
 

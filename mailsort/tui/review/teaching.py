@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from typing import ClassVar
 
-from mailsort.proposing.editing.answers import Question
+from mailsort.proposing.editing.answers import GUESSES, Question
 from mailsort.proposing.editing.history import Change
 from mailsort.proposing.editing.insight import body_of
 from mailsort.proposing.editing.places import Target
@@ -31,7 +31,7 @@ class TeachingScreen(QuestionScreen):
 
     def __init__(self, review: Review) -> None:
         self._tree = OutlineRows(review.proposal)
-        super().__init__(self._tree)
+        super().__init__(self._tree, GUESSES)
         self._review, self._editor = review, Editor(review, self, self._show)
         self._question: Question | None = None
 
