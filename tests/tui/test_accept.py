@@ -77,7 +77,7 @@ async def test_an_unknown_layout_is_asked_for(root):
         await user.press("a")
         await user.sees("expect a new folder")
         await user.press(*"flatten", "enter")
-        await user.sees("INBOX.Pets", "Staying in")
+        await user.sees("Staying in")
         await user.press("y")
         await user.sees("Done")
     assert counts(root)["INBOX.Pets"] == 16

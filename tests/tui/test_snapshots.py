@@ -31,6 +31,9 @@ class FixedDescriber:
     def describe(self, *arguments, **options):
         return ABOUT
 
+    def parent_names(self, *arguments, **options):
+        return ["Home", "Pets & Garden"]
+
 
 @pytest.fixture
 def utc(monkeypatch):
