@@ -109,6 +109,10 @@ class FolderTree:
             return tree.top_level(source, folder.name)
         return tree.child(self.whole_name(folder.parent, tree, source), folder.name)
 
+    def heading(self, parent: int) -> str:
+        """The name that the folders in `parent` stand under, and so should not repeat."""
+        return "" if parent in (TOP, self.base) else self[parent].name
+
     def child_named(self, parent: int, name: str) -> int | None:
         """In any letter case."""
         wanted = name.casefold()

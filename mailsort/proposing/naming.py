@@ -24,7 +24,7 @@ def add_offered(
 
 
 def offers_for(folders: FolderTree, describer: Describer, rows: Labels, parent: int) -> list[str]:
-    return describer.names(rows, parent="" if parent == folders.base or parent < 0 else folders[parent].name)
+    return describer.names(rows, parent=folders.heading(parent))
 
 
 def free_name(folders: FolderTree, parent: int, offers: Sequence[str]) -> str:

@@ -109,7 +109,8 @@ class Proposal:
     def describe(self, label: int) -> Description:
         """Of a folder with its subfolders. The names on offer for a parent cover all its children."""
         describer = self.survey.describer
-        about = describer.describe(self.rows(label, deep=True), self.survey.typicality)
+        heading = self.folders.heading(self.folders[label].parent) if label >= 0 else ""
+        about = describer.describe(self.rows(label, deep=True), self.survey.typicality, heading)
         children = [
             self.rows(child, deep=True) for child in (self.folders.children(label) if label >= 0 else ())
         ]

@@ -105,7 +105,8 @@ def staying(proposal: Proposal, tree: Tree) -> dict[str, int]:
 
 def _described(proposal: Proposal, node: Node, tree: Tree) -> FolderSummary:
     survey, rows, exists = proposal.survey, proposal.rows(node.label), proposal.folders[node.label].exists
-    about = survey.describer.describe(rows, survey.typicality)
+    heading = proposal.folders.heading(proposal.folders[node.label].parent)
+    about = survey.describer.describe(rows, survey.typicality, heading)
     estimates = proposal.confidence[rows[proposal.guessed[rows] & (survey.settled[rows] != UNASSIGNED)]]
     return FolderSummary(
         name=proposal.whole_name(node.label, tree),
