@@ -11,7 +11,7 @@ from mailsort.features.corpus import Corpus
 from mailsort.features.subjects import topic_of
 from mailsort.naming import topics
 from mailsort.naming.names import FALLBACK, capitalised, offer_names
-from mailsort.naming.origins import Origins
+from mailsort.naming.origins import TEAM, Origins
 from mailsort.naming.people import find_owner, find_people
 from mailsort.naming.phrases import PhraseFinder, in_title
 from mailsort.naming.terms import BACKGROUND_SAMPLE, Profile, Term, Terms
@@ -22,7 +22,6 @@ from mailsort.reading.words import words_of
 SAMPLE = 300
 """The messages, or threads, of a folder whose senders and subjects are looked at."""
 OWNER_SAMPLE = 3000
-WORK = "Work"
 TERMS = 10
 SENDERS = 5
 SUBJECTS = 3
@@ -96,14 +95,14 @@ class Describer:
             for phrase in self._phrases.find(self._subjects(rows), profile.bits, set())
             if not phrase.vague and self._covers_all(phrase.term, profile, children)
         )
-        work = WORK if self._origins.is_work(sample) else ""
+        work = topics.WORK if self._origins.is_work(sample) else ""
         wordings = [
             *(origin.name for origin in self._origins.of(sample, len(rows))),
             next(shared, ""),
             self._origins.circle(sample),
             topics.theme_of(profile, self._terms.of_word).text,
-            work if len(rows) >= topics.TUNING.most_work * len(self._messages) else "",
-            topics.after_children([self.names(own)[0] for own in children[:2]], list(map(len, children))),
+            work if len(rows) >= topics.TUNING.most_work * self._origins.letters else "",
+            topics.after_child(map(self.names, children)),
             work,
         ]
         return offer_names(filter(None, wordings))
@@ -119,7 +118,7 @@ class Describer:
         if (key := (hash(rows.tobytes()), parent)) not in self._worded:
             profile = self._terms.profile(rows)
             terms = self._top(profile, self._subjects(rows))
-            # A parent such as "Japan & Mexico" is named after its children.
+            # A parent such as "Japan & More" is named after a child.
             avoided = set() if topics.AND in parent else self._phrases.keys(words_of(parent))
             wordings = self._wordings(rows, profile, terms, avoided, nested=bool(parent))
             fresh = (text for text in wordings if text and text.casefold() != parent.casefold())
@@ -155,15 +154,15 @@ class Describer:
         theme = topics.theme_of(profile, self._terms.of_word)
         yield (
             topics.best_of(phrase, theme, self._origins.circle(sample))
-            or self._common_word(profile, words)
-            or (WORK if self._origins.is_work(sample) and not nested else FALLBACK)
+            or (self._common_word(profile, words) if len({each.sender for each in sample}) >= TEAM else "")
+            or (topics.WORK if self._origins.is_work(sample) and not nested else FALLBACK)
         )
         yield from (phrase.text, theme.text)
         yield from (phrase.text for phrase in phrases if not phrase.vague)
         yield from (in_title([word]) for word in words if word not in said)
 
     def _common_word(self, profile: Profile, words: list[str]) -> str:
-        """One that most of the bodies have, for mail whose subjects say too little."""
+        """One that most of the bodies have. If they were all from one sender, it would be a signature."""
         for word in words:
             term = self._terms.of_word.get(words_of(word)[0], UNASSIGNED)
             if term != UNASSIGNED and profile.coverage(term) >= topics.TUNING.enough:

@@ -39,12 +39,15 @@ class Origins:
             self._organisations[organisation_of(sender)] += count
         staff = Counter(map(organisation_of, self._senders))
         own = set(map(organisation_of, owner.addresses))
+        letters = Counter(organisation_of(each.sender) for each in messages if each.kind == Kind.PERSON)
+        self.letters = letters.total()
+        """The number of messages that people wrote."""
         self.workplace = {
             name
-            for name, count in self._organisations.most_common(1)
-            if count > WORKPLACE_SHARE * len(messages) and (name in own or staff[name] >= WORKPLACE_STAFF)
+            for name, count in letters.most_common(1)
+            if count > WORKPLACE_SHARE * self.letters and (name in own or staff[name] >= WORKPLACE_STAFF)
         } - MAIL_PROVIDERS
-        """The user's organisation, if much of the mail is from there."""
+        """The user's organisation, if much of people's mail is from there."""
 
     def of(self, sample: Sequence[Message], size: int) -> list[Origin]:
         """Best first, for a folder of `size` messages."""

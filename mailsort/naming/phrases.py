@@ -45,6 +45,7 @@ _TOKEN = re.compile(
 )
 _JOINS = {" ", "-", " & ", "&", ""}
 _PARTICLES = {"el", "la", "las", "le", "los", "van"}
+_SHOUTED = re.compile(r"^[^a-z]*$|[A-Z]{5}\W+[A-Z]{3}|[A-Z]{3}\W+[A-Z]{5}")
 _NO_VOWELS = re.compile("[b-df-hj-np-tv-xz]+")
 _NO_NOUN = re.compile(r"[a-z]{3,}(?:[^e]ed|[^ipb]ly|ional|ental|ous|ful)")
 _CODE = re.compile(r"\S+@\S+|https?://\S+|\b[^\W\d]+-\d\w*|\.\w{3,4}\b")
@@ -177,8 +178,8 @@ def _tokens(subject: str) -> tuple[str, tuple[_Token, ...]]:
 def _spelling(spans: list[_Span]) -> str:
     """The commonest way in which a phrase is written."""
     # Capitals are an acronym only where the rest of the line is not shouted too.
-    spellings = Counter(
-        span.text.lower() if span.line.isupper() and len(span.text) > 3 else span.text for span in spans
+    spellings = Counter(span.text for span in spans if not _SHOUTED.search(span.line)) or Counter(
+        span.text.lower() if len(span.text) > 3 else span.text for span in spans
     )
     forms = Counter(text.lower() for text in spellings.elements())
     form, uses = max(forms.items(), key=lambda each: (each[1], each[0]))

@@ -1,12 +1,13 @@
 """Names from what mail is about: a phrase that covers the folder, two that do together, or a plain theme."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from mailsort.arrays import UNASSIGNED
 from mailsort.maildir.names import MAX_NAME_LENGTH
 from mailsort.naming.addresses import as_in_address
+from mailsort.naming.names import FALLBACK
 from mailsort.naming.phrases import Phrase
 from mailsort.naming.terms import Profile
 from mailsort.naming.wordlists import THEMES
@@ -18,10 +19,12 @@ class TopicTuning:
 
     enough: float = 0.6
     """The coverage with which one phrase is the name."""
-    least: float = 0.35
-    """With less, even from two phrases, a plain name is better."""
+    least: float = 0.25
+    """With less, a plain name is better."""
     gain: float = 0.12
     """What a second phrase must add."""
+    both: float = 0.4
+    """And what the two must cover together."""
     rival: float = 0.25
     """And the share of the first one's merit that it needs."""
     theme: float = 0.3
@@ -31,14 +34,14 @@ class TopicTuning:
     every_child: float = 0.25
     """The coverage that a phrase needs in each subfolder, to name their parent."""
     most_work: float = 0.25
-    """A parent with this share of all mail, from colleagues on many topics, is plainly Work."""
-    two_children: float = 0.8
-    """The share of a parent's mail that two subfolders must have, for it to be named after both."""
+    """A parent with this share of people's mail, from colleagues on many topics, is plainly Work."""
 
 
 TUNING = TopicTuning()
 SAME_START = 5
 AND = " & "
+MORE = f"{AND}More"
+WORK = "Work"
 
 
 class Wording(NamedTuple):
@@ -57,7 +60,11 @@ def covering(phrases: Sequence[Phrase], profile: Profile) -> Wording:
         if other.vague or other.merit < TUNING.rival * first.merit or is_repeated(other.text, first.text):
             continue
         gain = float(profile.weights @ ((profile.holding([other.term]) > 0) & ~covered))
-        if gain >= TUNING.gain and (both := joined(first.text, other.text)):
+        if (
+            gain >= TUNING.gain
+            and coverage + gain >= TUNING.both
+            and (both := joined(first.text, other.text))
+        ):
             return Wording(both, coverage + gain)
     return Wording(first.text, coverage)
 
@@ -74,11 +81,12 @@ def best_of(phrase: Wording, theme: Wording, circle: str) -> str:
     return phrase.text if phrase.coverage >= TUNING.least else theme.text
 
 
-def after_children(names: Sequence[str], sizes: Sequence[int]) -> str:
-    """A name for a parent whose subfolders share nothing, given the two largest names and all sizes."""
-    first, second = (name.partition(AND)[0] for name in names)
-    both = "" if is_repeated(first, second) else joined(first, second)
-    return both if both and sum(sizes[:2]) >= TUNING.two_children * sum(sizes) else f"{first}{AND}More"
+def after_child(offers: Iterable[Sequence[str]]) -> str:
+    """A name for a parent whose subfolders share nothing, from the names on offer for them, largest first."""
+    for names in offers:
+        if names[0] not in (WORK, FALLBACK):
+            return next((name for name in names if AND not in name), names[0].partition(AND)[0]) + MORE
+    return ""
 
 
 def is_repeated(text: str, other: str) -> bool:

@@ -28,13 +28,13 @@ nün"""
 EMPTY = frozenset(f"{_GREETINGS} {_MAIL} {_DATES} {_FUNCTION_WORDS}".split())
 """They say nothing of a topic."""
 
-_VAGUE = """action address afternoon agenda answer approval article asap call change changes comments
-confidential copy daily date day days details document documents draft email error file files final follow
-form happy help idea important info information issue issues item items jan latest letter link list mail
-mar meeting memo monthly morning need new night nite note notes notice number part plan problem question
-questions reminder reply report request response review revision sat schedule status stuff summary sun
-team test thing things time update updates urgent version wed week weekly year frage fragen termin
-einladung erinnerung"""
+_VAGUE = """action address afternoon agenda answer approval article asap business call change changes
+comments company confidential copy daily date day days details document documents draft email error file
+files final follow form happy help idea important info information issue issues item items jan latest
+letter link list mail mar meeting memo misc monthly morning need new nice night nite note notes notice
+number part plan problem question questions reminder reply report request response review revision sat
+schedule status stuff summary sun team test thing things time update updates urgent version wed week
+weekly year frage fragen termin einladung erinnerung"""
 VAGUE = frozenset(_VAGUE.split())
 """They fit any topic, and so make a name only as part of a phrase."""
 

@@ -98,13 +98,15 @@ def test_a_parent_is_named_by_what_all_its_children_share_and_they_by_the_rest()
 
 def test_a_parent_is_not_named_after_its_largest_child_alone():
     describer = describer_of(*[{"subject": "Rowing {}"}] * 3, {"subject": "Chess {}"})
-    assert describer.parent_names([np.arange(60), np.arange(60, 80)])[0] == "Chess & Rowing"
-    assert describer.names(np.arange(60), parent="Chess & Rowing")[0] == "Rowing"
+    assert describer.parent_names([np.arange(60), np.arange(60, 80)])[0] == "Rowing & More"
+    assert describer.names(np.arange(60), parent="Rowing & More")[0] == "Rowing"
 
 
-def test_a_parent_of_many_unrelated_topics_says_that_it_holds_more():
-    describer = describer_of(*({"subject": f"{topic} {{}}"} for topic in ("Rowing", "Chess", "Opera")))
-    assert describer.parent_names(np.split(np.arange(60), 3))[0] == "Rowing & More"
+def test_the_parent_of_colleagues_topics_is_work_however_much_machines_send():
+    topics = ("Rowing", "Chess", "Opera")
+    colleagues = [{"sender": "{}@acme.example", "subject": f"{topic} Acme {{}}"} for topic in topics]
+    describer = describer_of(*colleagues, *[{"kind": "notification"}] * 10)
+    assert describer.parent_names(np.split(np.arange(60), 3))[0] == "Work"
 
 
 def test_one_repository_of_a_code_host_is_named_after_the_repository():
