@@ -125,7 +125,7 @@ def tree_f(truth: Labels, labels: Labels, parents: Labels) -> float:
 
 
 def held_out(results: np.ndarray) -> np.ndarray:
-    """From values x mailboxes x figures: each mailbox's, at the value with the best F and tree F elsewhere."""
+    """From values x mailboxes x figures: each mailbox's, at the value that does best on the others."""
     merit = results[..., :2].sum(axis=2)
     chosen = (merit.sum(axis=1, keepdims=True) - merit).argmax(axis=0)
     return results[chosen, np.arange(len(chosen))]

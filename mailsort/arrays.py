@@ -41,10 +41,11 @@ def relabel(labels: Labels, targets: Labels) -> Labels:
 
 def membership(labels: Labels, k: int | None = None, weights: Floats | None = None) -> Sparse:
     """Clusters x documents, one-hot: `membership(labels) @ rows` sums the rows of each cluster."""
-    assigned = np.flatnonzero(labels != UNASSIGNED).astype(np.int32)
-    values = np.ones(len(assigned)) if weights is None else weights[assigned]
+    assigned = labels != UNASSIGNED
+    values = assigned[assigned] if weights is None else weights[assigned]
+    starts = np.append(0, assigned.cumsum()).astype(np.int32)
     shape = (cluster_count(labels) if k is None else k, len(labels))
-    return csr_array((values.astype(np.float32), (labels[assigned].astype(np.int32), assigned)), shape=shape)
+    return csc_array((values.astype(np.float32), labels[assigned].astype(np.int32), starts), shape).tocsr()
 
 
 def contingency(first: Labels, second: Labels, weights: Floats | None = None) -> Floats:

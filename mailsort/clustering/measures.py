@@ -29,15 +29,21 @@ def measure(truth: Labels, labels: Labels) -> Measures:
     filed, known = float(table.sum()), int((truth != UNASSIGNED).sum())
     if not filed:
         return Measures(loss=1.0, error=1.0, misfiled=1.0, f=0.0, nmi=0.0)
-    precision = float(ratio(table**2, table.sum(axis=0)).sum()) / filed
-    recall = float(ratio(table**2, cluster_sizes(truth)[:, None]).sum()) / known
     return Measures(
         loss=1 - filed / known,
         error=1 - float(table[best_match(table)].sum()) / filed,
         misfiled=1 - float(table.max(axis=0).sum()) / filed,
-        f=2 * precision * recall / (precision + recall),
+        f=bcubed_f(truth, labels),
         nmi=normalised_mutual_information(truth, labels),
     )
+
+
+def bcubed_f(truth: Labels, labels: Labels) -> float:
+    """Precision is over the documents that have both labels, and recall over all with a `truth`."""
+    table, sizes = contingency(truth, labels), cluster_sizes(truth)
+    precision = ratio(table**2, table.sum(axis=0)).sum() / table.sum()
+    recall = ratio(table**2, sizes[:, None]).sum() / sizes.sum()
+    return float(2 * precision * recall / (precision + recall))
 
 
 def loss_curve(truth: Labels, ballot: Ballot, losses: Iterable[float] = TENTHS) -> list[Measures]:

@@ -43,6 +43,12 @@ class Clustering:
         k = max(map(cluster_count, (labels, *votes.values())))
         return cls(np.arange(len(labels)), labels, confidence, threshold, votes, embeddings, np.arange(k))
 
+    @classmethod
+    def empty(cls, count: int) -> "Clustering":
+        """One in which none of `count` documents was clustered."""
+        nowhere, zeros = np.full(count, UNASSIGNED), np.zeros(count)
+        return cls(nowhere, nowhere, zeros, 0, {}, zeros[:, None], nowhere[:0])
+
     @cached_property
     def typicality(self) -> Floats:
         """The cosine between each document and the centroid of its cluster."""

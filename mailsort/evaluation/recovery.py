@@ -3,7 +3,7 @@
 import msgspec
 import numpy as np
 
-from mailsort.arrays import UNASSIGNED, Labels, cluster_sizes, contingency
+from mailsort.arrays import UNASSIGNED, Labels, cluster_count, cluster_sizes, contingency, relabel
 from mailsort.clustering.ballot import Ballot, threshold_for
 from mailsort.clustering.measures import Measures, loss_curve, measure
 from mailsort.clustering.published.error_model import Comparison, compare
@@ -13,6 +13,7 @@ from mailsort.features.corpus import Corpus
 from mailsort.progress import Progress, silently
 from mailsort.proposing.groups import keep_worthwhile
 from mailsort.proposing.methods import cluster_mail
+from mailsort.proposing.senders import sender_folders
 from mailsort.proposing.settings import Settings
 
 
@@ -38,32 +39,40 @@ class Recovery(msgspec.Struct, frozen=True):
 def recover(pool: Pool, corpus: Corpus, settings: Settings, progress: Progress = silently) -> Recovery:
     """Clusters the pool's corpus as if it lay in one folder, read and unflagged, and scores the result."""
     truth, everything = pool.truth, np.ones(len(pool.messages), bool)
-    clusters = cluster_mail(corpus, everything, settings, progress)
+    senders = _by_sender(corpus, settings)
+
+    def whole(topics: Clustering) -> Ballot:
+        labels = relabel(topics.labels, cluster_count(senders) + np.arange(len(topics.parents)))
+        confidence = np.where(labels == UNASSIGNED, 0, topics.confidence)
+        return Ballot(np.maximum(senders, labels), np.where(senders == UNASSIGNED, confidence, 1))
+
+    clusters = cluster_mail(corpus, senders == UNASSIGNED, settings, progress)
     groups = keep_worthwhile(clusters, everything, everything, settings)
-    confidence = np.where(groups.labels == UNASSIGNED, 0, groups.confidence)
+    labels, confidence = whole(groups)
     threshold = groups.threshold if settings.loss is None else threshold_for(settings.loss, confidence)
-    labels = np.where(confidence < threshold, UNASSIGNED, groups.labels)
+    labels = np.where(confidence < threshold, UNASSIGNED, labels)
     together = contingency(truth, labels).max(axis=1, initial=0) / cluster_sizes(truth)
     return Recovery(
         folders=int(np.count_nonzero(cluster_sizes(labels))),
         measures=measure(truth, labels),
-        curve=_curve(clusters, truth),
+        curve=[point for point in dict.fromkeys(loss_curve(truth, whole(clusters))) if point.loss < 1],
         together=dict(zip(pool.folders, together.tolist(), strict=True)),
         unanimity=_unanimity(clusters, truth),
     )
 
 
-def _curve(clusters: Clustering, truth: Labels) -> list[Measures]:
-    ballot = Ballot(clusters.labels, clusters.confidence)
-    return [point for point in dict.fromkeys(loss_curve(truth, ballot)) if point.loss < 1]
+def _by_sender(corpus: Corpus, settings: Settings) -> Labels:
+    """The folder of each message that is machine-made, and so is not clustered."""
+    labels = np.full(len(corpus.messages), UNASSIGNED)
+    if settings.method == "auto" and not (settings.folders or settings.uses_parts):
+        for label, folder in enumerate(sender_folders(corpus, np.arange(len(labels)))):
+            labels[folder.rows] = label
+    return labels
 
 
 def _unanimity(clusters: Clustering, truth: Labels) -> Unanimity | None:
-    labels = np.stack(list(clusters.votes.values()))
-    # A mailing list is a folder without a vote: it shows as a member that votes alone.
-    voted_on = ((labels != UNASSIGNED).sum(axis=0) > 1) & (truth != UNASSIGNED)
-    if np.count_nonzero(voted_on) < 2:
+    voted_on = (clusters.units != UNASSIGNED) & (truth != UNASSIGNED)
+    voters = [votes[voted_on] for votes in clusters.votes.values() if (votes[voted_on] != UNASSIGNED).any()]
+    if len(voters) < 2 or np.count_nonzero(voted_on) < 2:
         return None
-    labels = labels[:, voted_on]
-    labels = labels[(labels != UNASSIGNED).any(axis=1)]
-    return Unanimity(len(labels), labels.shape[1], compare(labels, truth[voted_on]))
+    return Unanimity(len(voters), len(voters[0]), compare(np.stack(voters), truth[voted_on]))

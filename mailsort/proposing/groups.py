@@ -9,7 +9,7 @@ from mailsort.clustering.default.ensemble import MOST_PARENTS
 from mailsort.clustering.result import Clustering
 from mailsort.features.corpus import Corpus
 from mailsort.progress import Progress
-from mailsort.proposing.methods import MIN_MESSAGES, cluster_mail
+from mailsort.proposing.methods import cluster_mail
 from mailsort.proposing.settings import Settings
 
 MIN_FOLDER = 5
@@ -32,8 +32,8 @@ def find_groups(
     The result has a row for each message of the corpus, and its clusters are numbered from the largest.
     """
     enough_new = settings.folders is not None or np.count_nonzero(chosen & new) >= MIN_FOLDER
-    if np.count_nonzero(chosen) < MIN_MESSAGES or not enough_new:
-        return _unclustered(len(chosen))
+    if not enough_new:
+        return Clustering.empty(len(chosen))
     return keep_worthwhile(
         cluster_mail(corpus, chosen, settings, progress, max(most_parents, 1)), movable, new, settings
     )
@@ -51,7 +51,7 @@ def keep_worthwhile(found: Clustering, movable: Mask, new: Mask, settings: Setti
     everything = insisting or settings.loss == 0
     worthwhile = sizes > 0 if everything else arrivals >= np.maximum(MIN_FOLDER, MIN_NEW_SHARE * sizes)
     if not worthwhile.any():
-        return _unclustered(len(new))
+        return Clustering.empty(len(new))
     if settings.loss == 0 and settings.method != "monothetic":
         abstained = (found.labels == UNASSIGNED) & (found.units != UNASSIGNED)
         found = replace(found, labels=np.where(abstained, sizes.argmax(), found.labels))
@@ -60,11 +60,6 @@ def keep_worthwhile(found: Clustering, movable: Mask, new: Mask, settings: Setti
     # Strictness can then be set to any share, where many have the same votes.
     confidence = np.minimum(found.confidence, 1 - TIE_BREAK) + TIE_BREAK * np.clip(found.typicality, 0, 1)
     return replace(found, confidence=confidence)
-
-
-def _unclustered(count: int) -> Clustering:
-    nowhere, zeros = np.full(count, UNASSIGNED), np.zeros(count)
-    return Clustering(nowhere, nowhere, zeros, 0, {}, zeros[:, None], nowhere[:0])
 
 
 def _spare_every_cluster(found: Clustering) -> Clustering:

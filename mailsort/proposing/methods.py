@@ -31,6 +31,8 @@ def cluster_mail(
 ) -> Clustering:
     """Clusters the `chosen` messages, which are whole threads. The result has a row for every message."""
     rows = np.flatnonzero(chosen)
+    if len(rows) < MIN_MESSAGES:
+        return Clustering.empty(len(chosen))
     units = find_units(corpus, rows)
     if settings.method == "monothetic":
         clustering = _by_single_terms(corpus, rows, units, settings)

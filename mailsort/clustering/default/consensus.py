@@ -9,7 +9,7 @@ import numpy as np
 
 from mailsort.arrays import UNASSIGNED, Labels, cluster_count, cluster_sizes, contingency
 from mailsort.clustering.default.members import Documents, Member, Pieces, cut_into_pieces, fault, finish
-from mailsort.clustering.default.merging import Merges, merge
+from mailsort.clustering.default.merging import merge
 from mailsort.clustering.default.space import Space
 from mailsort.clustering.default.tuning import Family, Tuning
 from mailsort.clustering.hierarchy import build_tree
@@ -21,7 +21,7 @@ from mailsort.progress import Progress
 
 FEWEST_FOLDERS_ALLOWED = 8
 MOST_FOLDERS = 40
-USUAL_MESSAGES = 1500
+TRIAL_MEMBERS = 4
 
 
 @dataclass(frozen=True)
@@ -57,41 +57,41 @@ class Ensemble:
     def into_tree(self, pieces: Sequence[Pieces], messages: float, most_parents: int) -> Clustering:
         """As many folders and parents as the members find, in a mailbox of so many `messages`."""
         tuning = self.tuning
-        shift = tuning.limit_slope * np.log(messages / USUAL_MESSAGES)
         most = int(np.clip(tuning.folders_per_root * messages**0.5, FEWEST_FOLDERS_ALLOWED, MOST_FOLDERS))
 
-        def member(own: Pieces) -> Member:
+        def member(own: Pieces, shift: float) -> Member:
             merges = merge(own.clusters, tuning.natural.cost)
             folders = merges.cut(2, most, tuning.folder_limit + shift)
             parents = merges.cut(2, min(most_parents, cluster_count(folders)), tuning.parent_limit + shift)
             return finish(self.space, folders[own.labels], parents[own.labels], tuning.natural, tuning)
 
-        members = list(self.pool.map(member, pieces))
+        shifts = tuning.limit_spread * np.linspace(-1, 1, len(pieces) + 2)[1:-1]
+        members = list(self.pool.map(member, pieces, shifts))
         found = self.decide(members, partial(map_by_linkage, least=tuning.same_folder))
         coarse = [each.parents for each in members]
         return replace(found, parents=find_parents(found.labels, coarse, most_parents, tuning.same_parent))
 
     def into(self, k: int, pieces: Sequence[Pieces], families: Sequence[Family]) -> Clustering:
         """`k` folders, as far as the documents differ at all, by the family that fits them best."""
-        merges = {family: [merge(each.clusters, family.cost) for each in pieces] for family in families}
+
+        def run(family: Family, some: Sequence[Pieces]) -> list[Member]:
+            def member(own: Pieces) -> Member:
+                folders = merge(own.clusters, family.cost).cut(k, k)[own.labels]
+                return finish(self.space, folders, folders, family, self.tuning)
+
+            return list(self.pool.map(member, some))
+
+        trials = {family: run(family, pieces[:TRIAL_MEMBERS]) for family in families}
         best = min(
-            families,
-            key=lambda family: (
-                family.handicap + fault(self.space, pieces, merges[family], k, self.tuning.balance)
-            ),
+            trials, key=lambda each: fault(self.space, trials[each], self.tuning) + each.handicap / k**0.5
         )
-
-        def member(own: Pieces, merged: Merges) -> Member:
-            folders = merged.cut(k, k)[own.labels]
-            return finish(self.space, folders, folders, best, self.tuning)
-
-        members = list(self.pool.map(member, pieces, merges[best]))
+        members = trials[best] + run(best, pieces[TRIAL_MEMBERS:])
         # The first member's clusters become the meta labels, so it should be one that has them all.
         members.sort(key=lambda each: -cluster_count(each.ballot.labels))
         found = self.decide(members, map_by_overlap)
         while cluster_count(found.labels) < k and (halves := self._halves(found.labels)):
             found = found.divided(*halves)
-        return found
+        return replace(found, threshold=min(self.tuning.threshold + 2 / k, self.tuning.strictest_threshold))
 
     def decide(self, members: Sequence[Member], mapping: Metamapping) -> Clustering:
         """Metamapping and a majority vote. The confidence is the members' mean belief in the winner."""

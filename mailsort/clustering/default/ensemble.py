@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mailsort.arrays import Floats, Labels, cluster_sizes
+from mailsort.arrays import Floats, Labels, cluster_count, cluster_sizes
 from mailsort.clustering.default.consensus import Ensemble
 from mailsort.clustering.default.members import Documents
 from mailsort.clustering.default.refinement import ClusterModel
@@ -90,9 +90,15 @@ def _divide_large(found: Clustering, ensemble: Ensemble, messages: float) -> Clu
         part = sample.take(np.flatnonzero(found.labels == cluster))
         space = build_space(part.vectors, part.days, part.people, tuning)
         inner = replace(
-            ensemble, space=space, documents=part, tuning=tuning._replace(members=tuning.fewest_members)
+            ensemble, space=space, documents=part, tuning=tuning._replace(members=tuning.dividing_members)
         )
         k = int(np.ceil(sizes[cluster] / large))
         # The first rival makes parts of like size, where the others might only shave off a few strays.
         found = found.divided(cluster, inner.into(k, inner.pieces(k, silently), tuning.rivals[:1]).labels)
-    return found
+    if cluster_count(found.labels) == len(sizes):
+        return found
+    # Mail that lay at the edge of a large cluster may fit one of its parts, or a neighbour, better now.
+    model = ClusterModel.of(ensemble.space, found.labels).refined(
+        tuning.natural.evidence, tuning.folder_rounds
+    )
+    return replace(found, labels=model.beliefs.argmax(axis=1))

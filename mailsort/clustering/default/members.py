@@ -1,18 +1,20 @@
 """The members of the default ensemble. Each clusters far too finely, merges, and refines the result."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mailsort.arrays import Floats, Labels, Sparse, cluster_sizes, contingency
+from mailsort.arrays import Floats, Labels, Sparse, contingency
 from mailsort.clustering.ballot import Ballot
-from mailsort.clustering.default.merging import Clusters, Merges
+from mailsort.clustering.default.merging import Clusters
 from mailsort.clustering.default.refinement import refine
 from mailsort.clustering.default.space import Space
 from mailsort.clustering.default.tuning import Family, Tuning
 from mailsort.clustering.kmeans import add_centres, lloyd
+from mailsort.clustering.measures import bcubed_f
 
 KMEANS_ROUNDS = 6
 MAX_WEIGHT = 50
@@ -88,16 +90,9 @@ def finish(space: Space, folders: Labels, parents: Labels, family: Family, tunin
     return Member(ballot, contingency(ballot.labels, parents).argmax(axis=1)[ballot.labels])
 
 
-def fault(space: Space, pieces: Sequence[Pieces], merges: Sequence[Merges], k: int, balance: float) -> float:
-    """How badly `k` clusters fit: the logarithm of their mean leak, and a penalty on unequal sizes.
-
-    A small tight cluster hardly leaks, so without that penalty it would always pay to split one off.
-    """
-    faults = []
-    for each, merged in zip(pieces, merges, strict=True):
-        groups = merged.cut(k, k)
-        shares = cluster_sizes(groups, weights=each.clusters.shares)
-        faults.append(
-            np.log(space.leaks(groups[each.labels]).mean() + 1e-3) - balance * np.log(shares).mean()
-        )
-    return float(np.mean(faults))
+def fault(space: Space, members: Sequence[Member], tuning: Tuning) -> float:
+    """How badly a family fits: the logarithm of its clusters' mean leak, and how much its members differ."""
+    labels = [member.ballot.labels for member in members]
+    leak = np.mean([np.log(space.leaks(each).mean() + 1e-3) for each in labels])
+    differences = [1 - bcubed_f(one, other) for one, other in pairwise(labels)]
+    return float(leak + tuning.disagreement * np.mean(differences or 0))

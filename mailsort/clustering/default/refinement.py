@@ -14,17 +14,12 @@ from mailsort.clustering.default.tuning import Evidence
 BACKGROUND = 0.3
 """Each cluster's terms are mixed with this much of everyone's."""
 PSEUDOCOUNT = 0.01
-PEOPLE = 2
-"""Who writes tells more than a word does."""
 SHRINKAGE = 0.1
-NEGLIGIBLE = 0.05
 
 
 def refine(space: Space, labels: Labels, evidence: Evidence, rounds: int) -> Ballot:
     """Some rounds of expectation maximisation. The new labels have no gaps where clusters died out."""
-    model = ClusterModel.of(space, labels)
-    for _ in range(rounds):
-        model = ClusterModel(space, model.beliefs_of(space, evidence))
+    model = ClusterModel.of(space, labels).refined(evidence, rounds)
     return Ballot(np.unique(model.beliefs.argmax(axis=1), return_inverse=True)[1], model.beliefs.max(axis=1))
 
 
@@ -40,6 +35,12 @@ class ClusterModel:
     def of(cls, space: Space, labels: Labels) -> "ClusterModel":
         return cls(space, np.ascontiguousarray(membership(labels).toarray().T))
 
+    def refined(self, evidence: Evidence, rounds: int) -> "ClusterModel":
+        model = self
+        for _ in range(rounds):
+            model = ClusterModel(self.space, model.beliefs_of(self.space, evidence))
+        return model
+
     def beliefs_of(self, documents: Views, evidence: Evidence) -> Floats:
         """Documents x clusters: how likely each is, by the classifiers and by the neighbours."""
         sizes = self.beliefs.sum(axis=0)
@@ -53,7 +54,10 @@ class ClusterModel:
 
     def term_evidence(self, documents: Views) -> Floats:
         """The log odds of each document's terms in each cluster, against the collection as a whole."""
-        evidence: Floats = documents.terms @ self._odds
+        counts, terms = self._counts, documents.emphasised
+        evidence: Floats = terms @ np.log(counts)
+        evidence -= np.outer(terms.sum(axis=1), np.log(np.ones(len(counts), np.float32) @ counts))
+        evidence -= (terms @ np.log(self.space.background))[:, None]
         if documents is self.space:
             # Left in, a document would vouch for itself, and never leave the cluster that it began in.
             best = self.beliefs.argmax(axis=1)
@@ -62,34 +66,23 @@ class ClusterModel:
 
     def _own_part(self, best: Labels) -> Floats:
         """What the evidence for its `best` cluster loses when a document is left out of the counts."""
-        terms = self.space.terms
+        terms, k = self.space.terms, self.beliefs.shape[1]
         lengths = np.diff(terms.indptr)
-        cells = np.repeat(best * terms.shape[1], lengths)
-        cells += terms.indices
         left = np.repeat(-self.beliefs.max(axis=1), lengths)
         left *= terms.data
-        left /= self._counts.take(cells)
+        left /= self._counts.take(np.repeat(best, lengths) + terms.indices * k)
         np.log1p(left, out=left)
-        left *= terms.data
-        return dense(csr_array((left, terms.indices, terms.indptr), terms.shape) @ self._emphasis)
-
-    @cached_property
-    def _emphasis(self) -> Floats:
-        return np.where(np.arange(self.space.terms.shape[1]) < self.space.people, 1, PEOPLE).astype(
-            np.float32
-        )
+        left *= self.space.emphasised.data
+        return np.asarray(csr_array((left, terms.indices, terms.indptr), terms.shape).sum(axis=1))
 
     @cached_property
     def _counts(self) -> Floats:
-        counts = dense(csr_array((self.beliefs * (self.beliefs > NEGLIGIBLE)).T) @ self.space.terms)
-        counts += (counts.sum(axis=1, keepdims=True) + 1) * (BACKGROUND * self.space.background) + PSEUDOCOUNT
+        """Terms x clusters, smoothed."""
+        counts: Floats = self.space.terms.T @ self.beliefs
+        totals = np.ones(len(counts), np.float32) @ counts
+        counts += np.outer(BACKGROUND * self.space.background, totals + 1)
+        counts += PSEUDOCOUNT
         return counts
-
-    @cached_property
-    def _odds(self) -> Floats:
-        odds = np.log(normalise_rows(self._counts, 1) / self.space.background)
-        odds *= self._emphasis
-        return np.ascontiguousarray(odds.T)
 
     def _topic_evidence(self, topics: Floats) -> Floats:
         """Normal distributions that share one covariance."""

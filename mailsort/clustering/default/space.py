@@ -29,6 +29,7 @@ TERMS_PER_DOCUMENT = 60
 DOCUMENTS_PER_TERM = 200
 TERMS_TO_VIEW = 16
 NEAREST = 15
+PEOPLE_EMPHASIS = 2
 
 
 @dataclass(frozen=True)
@@ -42,14 +43,21 @@ class Views:
     """Each row sums to 1 over the documents of the space, or to 0."""
     closeness: Floats
     """The similarity to the `NEAREST` neighbours, summed."""
+    people: int
+    """The first column of `terms` that stands for a person or an address."""
+
+    @cached_property
+    def emphasised(self) -> Sparse:
+        """The terms, with more weight on people: who writes tells more than a word does."""
+        terms = self.terms
+        values = np.where(terms.indices < self.people, terms.data, PEOPLE_EMPHASIS * terms.data)
+        return csr_array((values, terms.indices, terms.indptr), terms.shape)
 
 
 @dataclass(frozen=True)
 class Space(Views):
     columns: Labels
     """The columns of the original vectors that `terms` has kept."""
-    people: int
-    """The first column of `terms` that stands for a person or an address."""
     axes: Floats
     """Terms x topics."""
     postings: Sparse
@@ -91,7 +99,7 @@ class Space(Views):
         terms = vectors[:, self.columns]
         nearest = largest_products(largest_cells(terms, TERMS_TO_VIEW), self.postings, NEAREST)
         topics = normalise_rows(terms @ self.axes)
-        return Views(terms, topics, normalise_rows(nearest, 1), nearest.sum(axis=1))
+        return Views(terms, topics, normalise_rows(nearest, 1), nearest.sum(axis=1), self.people)
 
 
 def build_space(vectors: Sparse, days: Floats, people: int, tuning: Tuning) -> Space:
@@ -114,7 +122,7 @@ def build_space(vectors: Sparse, days: Floats, people: int, tuning: Tuning) -> S
     axes = main_axes(terms, min(tuning.topics, 2 + terms.shape[0] // 4))
     topics, neighbours = normalise_rows(terms @ axes), normalise_rows(links, 1)
     people = int(np.searchsorted(columns, people))
-    return Space(terms, topics, neighbours, closeness, columns, people, axes, postings, links)
+    return Space(terms, topics, neighbours, closeness, people, columns, axes, postings, links)
 
 
 def beyond_sample(count: int) -> Iterator[slice]:

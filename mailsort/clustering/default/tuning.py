@@ -35,7 +35,7 @@ class Family(NamedTuple):
     cost: Cost
     evidence: Evidence
     handicap: float = 0
-    """Added to its fault when families compete."""
+    """Added to its fault when families compete, divided by the square root of the number of clusters."""
 
 
 class Tuning(NamedTuple):
@@ -69,24 +69,25 @@ class Tuning(NamedTuple):
     """Of expectation maximisation, before merging and after."""
     natural: Family = Family(Cost(1.4, 4.2, 2.4, 1.3, 0.4, 0.6, 4.1, 0.45), Evidence())
     rivals: tuple[Family, ...] = (
-        Family(Cost(size=1, vocabulary=1, people=2), Evidence(sizes=0)),
-        Family(Cost(size=1, vocabulary=1.5, topics=1, tightness=1, links=1.5), Evidence(terms=0)),
+        Family(Cost(size=1, vocabulary=1, people=2), Evidence(sizes=0), handicap=-1),
+        Family(Cost(size=1, vocabulary=1.5, topics=1, links=2.3), Evidence(terms=0)),
     )
     """For topics of like size, and of very unlike size. They compete when the number of folders is given."""
-    balance: float = 0.5
-    """How much unequal sizes add to a family's fault."""
+    disagreement: float = 0.75
+    """How much it adds to a family's fault that its members differ."""
 
     # The shape of the tree
     folder_limit: float = -8.4
     parent_limit: float = -6.2
-    """Merging stops at these costs, for 1,500 messages. Higher limits give fewer folders."""
-    limit_slope: float = -0.3
-    """Both change by this for each factor of e in the number of messages."""
+    """Merging stops at these costs. Higher limits give fewer folders."""
+    limit_spread: float = 0.5
+    """Members' limits lie up to this far above and below those."""
     folders_per_root: float = 0.9
     """There are at most this many folders times the square root of the number of messages."""
-    large_messages: int = 1200
+    large_messages: int = 1500
     large_share: float = 0.06
     """A cluster beyond both is clustered again."""
+    dividing_members: int = 3
 
     # The consensus
     same_folder: float = 0.5
@@ -94,6 +95,8 @@ class Tuning(NamedTuple):
     """Clusters are joined if about this share of the members puts their mail together."""
     threshold: float = 0.4
     """Less confidence means the bin."""
+    strictest_threshold: float = 0.7
+    """Among a few clusters that were asked for, chance alone gives much of the vote, so more is needed."""
     stranger: float = 0.5
     """A document with less than this share of its cluster's closeness is there for want of a better place."""
     theme_fit: float = 1.0
