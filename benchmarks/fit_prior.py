@@ -17,13 +17,13 @@ from situations import HABITS, Batch, Pile, batches, pile_of
 from sklearn.linear_model import LogisticRegression
 
 from mailsort.arrays import Floats, Mask
-from mailsort.classifier.calibration import calibrate, fit_weights, logistic, rank
+from mailsort.classifier import thresholds
+from mailsort.classifier.calibration import Ranking, calibrate, fit_weights, logistic, rank
 from mailsort.classifier.decision import Example, Prediction
 from mailsort.classifier.features import FEATURES
 from mailsort.classifier.folds import joined
 from mailsort.classifier.model import record_of
-from mailsort.classifier.piles import by_thread, least_confidence, pile_features
-from mailsort.classifier.reliability import as_arrays, thresholds
+from mailsort.classifier.piles import by_thread, least_confidence, pile_confidences, pile_features
 from mailsort.classifier.tuning import TUNING
 
 OTHERS = ("modern", "inbox-2002")
@@ -44,6 +44,12 @@ class Rows(NamedTuple):
 
     features: dict[str, Floats]
     right: Mask
+
+
+class Ranked(NamedTuple):
+    batch: Batch
+    ranking: Ranking
+    drift: float
 
 
 def candidate_weights(mailboxes: Iterable[list[Batch]]) -> Floats:
@@ -67,33 +73,34 @@ def context_weights(parts: Iterable[Rows], plausible: float) -> dict[str, float]
     return {"base": fit.intercept_[0], **dict(zip(parts[0].features, fit.coef_[0], strict=True))}
 
 
-def arrivals(replayed: list[Batch], prior: Floats) -> tuple[Rows, list[tuple[Batch, object]]]:
-    """The rows of all batches, and the first stage's ranking of each."""
+def arrivals(replayed: list[Batch], prior: Floats) -> tuple[Rows, list[Ranked]]:
+    """The rows of all batches, and what the first stage made of each."""
     found, ranked, lately = [], [], []
     for batch in replayed:
         weights = calibrate(batch.folds, batch.held_out, prior)
         record = record_of(batch.folds, weights, batch.known_senders, len(batch.folders))
-        ranked.append((batch, ranking := rank(batch.new.candidates, weights)))
-        found.append(record.features(ranking, batch.new_senders, *as_arrays(lately, batch.folders)))
+        record, ranking = record.continued(lately, batch.folders), rank(batch.new.candidates, weights)
+        ranked.append(Ranked(batch, ranking, record.drift(ranking)))
+        found.append(record.features(ranking, batch.new_senders))
         lately += map(Prediction, (batch.folders[at] for at in ranking.best), ranking.chance)
     features = {name: np.concatenate([each[name] for each in found]) for name in found[0]}
-    return Rows(
-        features, np.concatenate([ranking.best == batch.new.truth for batch, ranking in ranked])
-    ), ranked
+    right = np.concatenate([each.ranking.best == each.batch.new.truth for each in ranked])
+    return Rows(features, right), ranked
 
 
-def filing_figures(rows: Rows, ranked: list, weights: Mapping[str, float]) -> tuple[int, float, float, float]:
+def filing_figures(rows: Rows, ranked: list[Ranked], weights: Mapping[str, float]) -> list[float]:
     """Messages filed, coverage, precision, and how often the owner's folder is among the likeliest three."""
     confidences, lately, offered = logistic(rows.features, weights), [], 0
-    for batch, ranking in ranked:
+    for batch, ranking, drift in ranked:
         span = slice(len(lately), len(lately) + len(ranking.best))
-        filed = confidences[span] >= thresholds(PRECISION, lately, batch.folders)[ranking.best]
-        filed &= batch.themed[ranking.best]
+        needed = thresholds.by_folder(PRECISION, lately, batch.folders)[ranking.best]
+        needed = thresholds.with_caution(needed, ranking, np.arange(len(batch.folders)), drift)
+        filed = (confidences[span] >= needed) & batch.themed[ranking.best]
         folders = (batch.folders[at] for at in ranking.best)
         lately += map(Prediction, folders, ranking.chance, filed.tolist(), (~rows.right[span]).tolist())
         offered += (ranking.labels[:, :3] == batch.new.truth[:, None]).any(axis=1).sum()
     right = [not each.corrected for each in lately if each.filed]
-    return len(right), len(right) / len(lately), sum(right) / max(1, len(right)), offered / len(lately)
+    return [len(right), len(right) / len(lately), sum(right) / max(1, len(right)), offered / len(lately)]
 
 
 def unsorted(pile: Pile, prior: Floats) -> Rows:
@@ -103,9 +110,8 @@ def unsorted(pile: Pile, prior: Floats) -> Rows:
 
 def matched(pile: Pile, rows: Rows, prior: Floats, weights: Mapping[str, float]) -> tuple[Floats, Mask]:
     """The probability that is shown for each message, and whether its folder is right."""
-    labels, shown = by_thread(
-        rank(pile.candidates, prior).best, logistic(rows.features, weights), pile.threads
-    )
+    ranking = rank(pile.candidates, prior)
+    labels, shown = by_thread(ranking.best, pile_confidences(ranking, rows.features, weights), pile.threads)
     return shown, labels == pile.truth
 
 

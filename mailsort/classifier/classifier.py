@@ -6,16 +6,16 @@ import numpy as np
 from msgspec.structs import replace
 
 from mailsort.arrays import UNASSIGNED, Floats, Labels, Sparse, dense
+from mailsort.classifier import thresholds
 from mailsort.classifier.calibration import Ranking, logistic
 from mailsort.classifier.decision import Decision, Example, Prediction
 from mailsort.classifier.examples import NOWHERE
 from mailsort.classifier.lessons import Lessons, Precedent, to_follow, to_heed
 from mailsort.classifier.model import Model
 from mailsort.classifier.neighbours import heaviest
-from mailsort.classifier.piles import by_thread, pile_features
+from mailsort.classifier.piles import by_thread, pile_confidences, pile_features
 from mailsort.classifier.prior import ARRIVAL_WEIGHTS, PILE_WEIGHTS
 from mailsort.classifier.reasons import reasons_for
-from mailsort.classifier.reliability import as_arrays, thresholds
 from mailsort.classifier.traits import SENDER, days_of, hash_of, traits_of
 from mailsort.classifier.tuning import TUNING
 from mailsort.features.corpus import Corpus
@@ -42,14 +42,14 @@ class Classifier:
         """Where new mail goes, and why. `lately` tells of the mail before it, oldest first."""
         if not messages:
             return []
-        lately = [each for each in lately if isinstance(each, Prediction)]
         model, counts = self.model, count_words(messages, keep_footers=True)[1]
         vectors = model.vectors(counts)
         ranking = model.rank(vectors, messages)
-        senders = traits_of(messages)[:, SENDER]
-        features = model.record.features(ranking, senders, *as_arrays(lately, model.folders))
+        record = model.record.continued(lately, model.folders)
+        features = record.features(ranking, traits_of(messages)[:, SENDER])
         confidences = logistic(features, ARRIVAL_WEIGHTS) * model.themed[ranking.best]
-        needed = thresholds(precision, lately, model.folders)
+        needed = thresholds.by_folder(precision, lately, model.folders)[ranking.best]
+        needed = thresholds.with_caution(needed, ranking, model.extractor.sizes[0], record.drift(ranking))
         reasons = reasons_for(model, messages, counts, vectors, ranking.best)
         precedents = self._precedents(messages, counts, vectors)
         decisions = []
@@ -58,7 +58,7 @@ class Classifier:
             if folder and not model.themed[label] and ranking.chance[row] >= _UNLIKE:
                 learned = Decision(None, f"It is most like the mail in {folder}, which has no one theme.", 0)
             else:
-                learned = _as_learned(folder, float(confidences[row]), needed[label], reasons[row])
+                learned = _as_learned(folder, float(confidences[row]), needed[row], reasons[row])
             decision = self._as_taught(message, precedents.get(row, []), learned) or learned
             decisions.append(replace(decision, likely=self._likely(ranking, row)))
         return decisions
@@ -70,7 +70,7 @@ class Classifier:
         ranking = model.rank(vectors, messages)
         labels = ranking.best.copy()
         features = pile_features(model.extractor, heaviest(vectors), days_of(messages), ranking)
-        confidences = logistic(features, PILE_WEIGHTS)
+        confidences = pile_confidences(ranking, features, PILE_WEIGHTS)
         precedents = self._precedents(messages, counts, vectors)
         for row, message in enumerate(messages if self._lessons else ()):
             learned = Decision(model.folders[labels[row]], "")

@@ -84,7 +84,7 @@ class FeatureExtractor:
         votes /= votes.sum(axis=1, keepdims=True) + 0.01
         pasts = [self.history.latest(traits, kind) for kind in range(len(KINDS))]
         rough = scores + votes / 2 + _tally(np.hstack(pasts), np.tile(_FADING / 16, len(KINDS)), self.classes)
-        present = self._sizes[0] > 0
+        present = self.sizes[0] > 0
         labels = np.argsort(np.where(present, -rough, np.inf), axis=1)[:, :CANDIDATES]
         cells = np.arange(len(labels))[:, None], labels
         features = {
@@ -105,7 +105,7 @@ class FeatureExtractor:
         return Neighbours(self.history.labels[rows], similarity, len(self.history.labels) - 1 - rows)
 
     def _folder_features(self, labels: Labels, days: Floats) -> dict[str, Floats]:
-        sizes, recent = self._sizes
+        sizes, recent = self.sizes
         return {
             "recent share": np.sqrt(recent / recent.sum())[labels],
             "size": np.log1p(sizes)[labels] / 4,
@@ -115,7 +115,7 @@ class FeatureExtractor:
         }
 
     @cached_property
-    def _sizes(self) -> tuple[Floats, Floats]:
+    def sizes(self) -> tuple[Floats, Floats]:
         """Of each class: in all, and with recent mail weighing more."""
         labels = self.history.labels
         recency = np.exp(-np.arange(len(labels))[::-1] / TUNING.recent)

@@ -4,6 +4,8 @@ A classifier knows only the folders, and so takes a topic without one for the ne
 such a topic shows: its messages are each other's neighbours, and were left while the folder was in use.
 """
 
+from collections.abc import Mapping
+
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
@@ -18,7 +20,7 @@ from mailsort.arrays import (
     normalise_rows,
     row_blocks,
 )
-from mailsort.classifier.calibration import Ranking
+from mailsort.classifier.calibration import Ranking, logistic
 from mailsort.classifier.features import FeatureExtractor
 from mailsort.classifier.neighbours import nearest
 from mailsort.classifier.tuning import TUNING
@@ -40,7 +42,7 @@ def pile_features(
     claimed = cluster_sizes(best[:sample], extractor.classes, chance[:sample])
     return {
         "log odds": ranking.log_odds,
-        **{name: ranking.feature(name) for name in ("score", "low score", "nearest", "size", "settled")},
+        **{name: ranking.feature(name) for name in ("score", "low score", "nearest", "size")},
         "pile size": np.full(len(days), np.log(sample / filed)),
         "growth": np.log((claimed + 1) / (sizes + 1) * filed / (claimed.sum() + 1))[best],
         **_neighbourhood(extractor, terms, ranking),
@@ -89,6 +91,11 @@ def _timing(extractor: FeatureExtractor, days: Floats, ranking: Ranking) -> dict
         ],
         "period's matches to the filed": np.log((clear + 1) / (len(extractor.history.labels) + 3))[periods],
     }
+
+
+def pile_confidences(ranking: Ranking, features: dict[str, Floats], weights: Mapping[str, float]) -> Floats:
+    """The probability of each message's likeliest class. Mail of a settled list or robot is no new topic."""
+    return np.maximum(logistic(features, weights), ranking.chance * ranking.feature("settled"))
 
 
 def by_thread(labels: Labels, confidence: Floats, threads: Labels) -> tuple[Labels, Floats]:

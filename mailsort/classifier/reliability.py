@@ -1,6 +1,5 @@
 """How far the likeliest folder of new mail can be trusted, given how such predictions have fared lately."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,6 +8,7 @@ import numpy as np
 from mailsort.arrays import UNASSIGNED, Floats, Labels, cluster_sizes
 from mailsort.classifier.calibration import Ranking
 from mailsort.classifier.decision import Prediction
+from mailsort.classifier.examples import NOWHERE
 from mailsort.classifier.tuning import TUNING
 
 _USUAL_CHANCE = 0.6
@@ -25,24 +25,27 @@ class TrackRecord(NamedTuple):
     """Hashes, in ascending order."""
     sender_errors: Floats
     """The share of each one's mail whose likeliest class was wrong."""
+    usual_chance: float
+    """The mean probability of the likeliest folder."""
     latest: Labels
     latest_chances: Floats
     """The likeliest class of the last messages, oldest first, and its probability."""
 
-    def features(
-        self, ranking: Ranking, senders: Labels, latest: Labels, chances: Floats
-    ) -> dict[str, Floats]:
-        """Those that ARRIVAL_WEIGHTS weigh. `latest` and `chances` continue the record's own.
+    def continued(self, lately: Sequence[Prediction], folders: Sequence[str | None]) -> "TrackRecord":
+        """With the predictions for the mail that has arrived since, oldest first."""
+        numbers = {folder: number for number, folder in enumerate(folders)}
+        labels = np.array([numbers.get(each.folder, UNASSIGNED) for each in lately], np.int64)
+        chances = np.append(self.latest_chances, [each.probability for each in lately])
+        return self._replace(latest=np.append(self.latest, labels), latest_chances=chances)
 
-        A topic that is near a folder but has none shows in "company": the mean probability of the other
-        recent mail that is likeliest to be in that folder falls.
+    def features(self, ranking: Ranking, senders: Labels) -> dict[str, Floats]:
+        """Those of new mail that ARRIVAL_WEIGHTS weigh.
+
+        "company" is the mean probability of the other recent mail with the same likeliest class. It falls
+        when a topic arrives that is near that folder and has none of its own.
         """
-        best, classes = ranking.best, len(self.mistakes)
-        labels = np.concatenate([self.latest, latest, best])
-        ages = np.maximum(np.arange(len(labels))[::-1] - len(best), 0)
-        weights = np.exp(-ages / TUNING.company_span)
-        weighted = weights * np.concatenate([self.latest_chances, chances, ranking.chance])
-        total, count = (cluster_sizes(labels, classes, each)[best] for each in (weighted, weights))
+        best, (labels, chances, weights) = ranking.best, self._window(ranking)
+        total, count = (cluster_sizes(labels, None, each)[best] for each in (weights * chances, weights))
         at = np.searchsorted(self.senders, senders)
         known = np.append(self.senders, -1)[at] == senders
         return {
@@ -53,6 +56,18 @@ class TrackRecord(NamedTuple):
             "company": (total - ranking.chance + 2 * _USUAL_CHANCE) / (count + 1),
         }
 
+    def drift(self, ranking: Ranking) -> float:
+        """By how much the mean probability of a folder is lower for recent mail than it was in validation."""
+        labels, chances, weights = self._window(ranking)
+        recent = np.average(chances * (labels != NOWHERE), weights=weights)
+        return max(0.0, float(self.usual_chance - recent) - TUNING.usual_drift)
+
+    def _window(self, ranking: Ranking) -> tuple[Labels, Floats, Floats]:
+        """The latest mail and the new: its likeliest class, the probability of that, and a fading weight."""
+        ages = np.append(np.arange(len(self.latest))[::-1], np.zeros(len(ranking.best)))
+        labels, chances = np.append(self.latest, ranking.best), np.append(self.latest_chances, ranking.chance)
+        return labels, chances, np.exp(-ages / TUNING.company_span)
+
 
 def track_record(ranking: Ranking, truth: Labels, senders: Labels, classes: int) -> TrackRecord:
     """From validation messages in date order."""
@@ -61,34 +76,10 @@ def track_record(ranking: Ranking, truth: Labels, senders: Labels, classes: int)
     distinct, numbers = np.unique(senders, return_inverse=True)
     errors = (np.bincount(numbers, recency * wrong) + _USUAL_ERROR) / (np.bincount(numbers, recency) + 1)
     last = slice(-5 * TUNING.company_span, None)
-    return TrackRecord(mistakes, distinct, errors, ranking.best[last], ranking.chance[last])
+    usual = float(np.average(ranking.chance * (ranking.best != NOWHERE), weights=recency))
+    return TrackRecord(mistakes, distinct, errors, usual, ranking.best[last], ranking.chance[last])
 
 
 def empty_record(classes: int) -> TrackRecord:
     none = np.empty(0, np.int64)
-    return TrackRecord(np.zeros(classes), none, np.empty(0), none, np.empty(0))
-
-
-def as_arrays(lately: Sequence[Prediction], folders: Sequence[str | None]) -> tuple[Labels, Floats]:
-    """The class and the probability of each."""
-    numbers = {folder: number for number, folder in enumerate(folders)}
-    labels = np.array([numbers.get(each.folder, UNASSIGNED) for each in lately], np.int64)
-    return labels, np.array([each.probability for each in lately])
-
-
-def thresholds(precision: float, lately: Sequence[Prediction], folders: Sequence[str | None]) -> Floats:
-    """The confidence that filing in each folder needs. `lately` is oldest first.
-
-    Where the user has corrected more of a folder's last filings than `precision` allows, the doubt that is
-    tolerated there shrinks in proportion.
-    """
-    allowed = 1 - precision
-    filed: Counter[str | None] = Counter()
-    corrected: Counter[str | None] = Counter()
-    for each in reversed(lately):
-        if each.filed and filed[each.folder] < TUNING.filings_watched:
-            filed[each.folder] += 1
-            corrected[each.folder] += each.corrected
-    slack = TUNING.correction_slack
-    excess = np.array([(corrected[name] + slack) / (allowed * filed[name] + slack) for name in folders])
-    return 1 - min(0.5, TUNING.most_doubt * allowed) / np.maximum(1, excess)
+    return TrackRecord(np.zeros(classes), none, np.empty(0), 0, none, np.empty(0))

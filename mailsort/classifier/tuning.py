@@ -46,14 +46,14 @@ class Tuning(NamedTuple):
     # Themes
     least_threads: int = 8
     """A folder with fewer is too small to be called a junk drawer."""
-    theme_contrast: float = 1.8
-    """A folder has a theme if its mail is this many times as like itself as like other mail..."""
-    theme_cosine: float = 0.3
-    """...or has this mean cosine..."""
-    theme_agreement: float = 0.15
-    """...or has this kappa with its nearest neighbours..."""
     theme_source: float = 0.9
-    """...or has this share from one list or sender."""
+    """A folder has a theme if this share is from one list or sender..."""
+    theme_cosine: float = 0.3
+    """...or its mail has this mean cosine."""
+    theme_contrast: tuple[float, float] = (1.8, 1.3)
+    """It stands out from all other mail, and from the unfiled, if it is so many times as like itself..."""
+    theme_kappa: tuple[float, float] = (0.15, 0.08)
+    """...or has this kappa with its nearest neighbours."""
 
     # Calibration
     prior_strength: float = 20.0
@@ -70,6 +70,13 @@ class Tuning(NamedTuple):
     """The doubt that one filing may have, as a multiple of the share of mistakes that the user allows."""
     most_doubt_in_pile: float = 4.0
     """The same in a proposal, which the user sees before any mail moves."""
+    narrow_caution: float = 3.5
+    """Log odds that are added to the threshold, divided by the number of other folders..."""
+    unfiled_per_folder: int = 20
+    """...of which so many unfiled examples count as one."""
+    usual_drift: float = 0.05
+    drift_caution: float = 4.0
+    """Log odds that are added for each unit of drift beyond the usual."""
     filings_watched: int = 30
     """So many of a folder's last filings show whether its threshold is too low."""
     correction_slack: float = 1.0

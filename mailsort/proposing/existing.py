@@ -134,6 +134,6 @@ def _ruled_threads(
     rules, found = Rules(mailbox.config.rules, roles), dict[int, str]()
     if mailbox.config.rules:
         for thread, message, file in zip(corpus.threads.tolist(), corpus.messages, files, strict=True):
-            if (folder := rules.folder_for(message)) and found.get(thread) != roles.inbox:
+            if (folder := rules.folder_for(message, file.path)) and found.get(thread) != roles.inbox:
                 found[thread] = folder
     return found

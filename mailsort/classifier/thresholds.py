@@ -1,0 +1,43 @@
+"""The confidence that filing a new message needs."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from mailsort.arrays import Floats
+from mailsort.classifier.calibration import Ranking
+from mailsort.classifier.decision import Prediction
+from mailsort.classifier.tuning import TUNING
+
+_HABIT = 0.7
+"""The value of a streak feature after eight messages."""
+
+
+def by_folder(precision: float, lately: Sequence[Prediction], folders: Sequence[str | None]) -> Floats:
+    """The threshold of each folder. `lately` is oldest first.
+
+    Where the user has corrected more of a folder's last filings than `precision` allows, the doubt that is
+    tolerated there shrinks in proportion.
+    """
+    allowed, filed, corrected = 1 - precision, Counter[str | None](), Counter[str | None]()
+    for each in reversed(lately):
+        if each.filed and filed[each.folder] < TUNING.filings_watched:
+            filed[each.folder] += 1
+            corrected[each.folder] += each.corrected
+    slack = TUNING.correction_slack
+    excess = np.array([(corrected[name] + slack) / (allowed * filed[name] + slack) for name in folders])
+    return 1 - min(0.5, TUNING.most_doubt * allowed) / np.maximum(1, excess)
+
+
+def with_caution(needed: Floats, ranking: Ranking, sizes: Floats, drift: float) -> Floats:
+    """Raises the threshold of each message where it may be of a topic that has no folder.
+
+    That is likelier after a `drift`, and when the `sizes` of the classes show few folders and little unfiled
+    mail: such a model has seen too little else to know where a folder ends.
+    """
+    others = np.count_nonzero(sizes[1:]) - 1 + sizes[0] / TUNING.unfiled_per_folder
+    habitual = (ranking.feature("sender streak") >= _HABIT) & (ranking.feature("sender against") == 0)
+    caution = TUNING.narrow_caution / max(1, others) + TUNING.drift_caution * drift * ~habitual
+    factor = np.exp(caution * (ranking.feature("settled") == 0))
+    return np.asarray(needed * factor / (needed * factor + 1 - needed))
