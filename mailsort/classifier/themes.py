@@ -67,7 +67,7 @@ def _mean_cosines(
 
 
 def _agreement(vectors: Sparse, labels: Labels, threads: Labels, queries: Labels, classes: int) -> Floats:
-    """2 x classes: Cohen's kappa of `queries` having their neighbours in their class, not among the others."""
+    """2 x classes: Cohen's kappa of `queries` having neighbours in their class, not among the others."""
     terms = normalise_rows(heaviest(vectors))
     rows, similarity = nearest(terms[queries], csr_array(terms.T))
     counted = (similarity > 0) & (threads[rows] != threads[queries, None])

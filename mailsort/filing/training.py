@@ -19,6 +19,7 @@ from mailsort.mailbox.loading import forget_deleted_mail
 from mailsort.mailbox.opening import Mailbox
 from mailsort.mailbox.roles import Roles
 from mailsort.progress import Progress
+from mailsort.store.answers import taught
 from mailsort.store.choices import Renames
 from mailsort.store.ledger import Placed, Position
 from mailsort.store.models import Provenance, load_model, save_model
@@ -47,7 +48,7 @@ class Training:
         """A training would change nothing."""
 
     def refresh(self, account: FilingAccount, position: Position) -> None:
-        """After a look. Never trains."""
+        """Call it after `update_ledger`. It never trains."""
         path, stamp = _model_file(account), None
         with suppress(FileNotFoundError):
             stamp = path.stat().st_ino, path.stat().st_mtime_ns
@@ -55,8 +56,8 @@ class Training:
             # Two models at once would double the watcher's memory.
             self.classifier = self._stored = self._basis = None
             self._stored, self._stamp = load_model(path), stamp
-        destinations = account.destinations()
-        basis = stamp, position.token, account.ledger.latest(TEACHING), account.roles.ordinary, destinations
+        choices = account.roles.ordinary, account.destinations(), taught(account.state)
+        basis = stamp, position.token, account.ledger.latest(TEACHING), choices
         if self._stored is None or self._stored[1].token != position.token:
             self.classifier, self._basis = None, None
             self.needed = self.stale = any(map(account.ledger.holds, account.roles.ordinary))
@@ -76,7 +77,7 @@ class Training:
             model, folders=[name and renames.follow(name, provenance.time) for name in model.folders]
         )
         newer = account.examples(ledger.placed(PLACING, provenance.revision, MAX_NEWER))
-        lessons = latest_moves(account)
+        lessons = _answered(account) + latest_moves(account)
         self.classifier = None
         self.classifier = Classifier(model, newer, lessons)
         unknown = [name for name in account.roles.ordinary if name not in model.folders]
@@ -91,7 +92,7 @@ class Training:
 
 
 def trained(mailbox: Mailbox, roles: Roles, progress: Progress, *, eager: bool = False) -> Classifier | None:
-    """Looks, and trains if that is worth it or, for the `eager`, if anything has changed.
+    """Updates the ledger, and trains if that is worth it or, for the `eager`, if anything has changed.
 
     Others can file mail while it trains.
     """
@@ -110,10 +111,25 @@ def latest_moves(account: FilingAccount) -> list[Example]:
     return account.examples(account.ledger.placed([Standing.MOVED], limit=MAX_LESSONS))
 
 
+def _answered(account: FilingAccount) -> list[Example]:
+    """Inbox mail whose place the user has named in `teach`, as if they had moved it there."""
+    renamed, places = account.roles.renamed, (None, *account.roles.ordinary)
+    answers = {key: name and renamed.get(name, name) for key, name in taught(account.state).items()}
+    waiting = [
+        each
+        for each in account.ledger.placed_by_key(key for key, name in answers.items() if name in places)
+        if each.entry.folder == account.inbox and each.entry.standing != Standing.MOVED
+    ]
+    read = account.read_placed(waiting[:MAX_LESSONS])
+    messages = sorted((message for _, _, message in read), key=lambda message: message.date)
+    return [Example(message, answers[message.key], Standing.MOVED) for message in messages]
+
+
 def _train(account: FilingAccount, position: Position, progress: Progress) -> None:
-    """Trains on the ledger as of a look. It needs no turn, as it only reads."""
+    """Trains on the ledger as of `position`. It needs no lock, as it only reads."""
     provenance = Provenance(position.token, position.revision, time.time())
-    known = account.examples(_worth_learning(account, progress))
+    found = account.examples(_worth_learning(account, progress)) + _answered(account)
+    known = list({example.message.key: example for example in found}.values())
     forget_deleted_mail(account.mailbox)
     if any(example.folder for example in known):
         save_model(_model_file(account), train(known, progress), provenance)
