@@ -19,12 +19,13 @@ from sklearn.linear_model import LogisticRegression
 from mailsort.arrays import Floats, Mask
 from mailsort.classifier import thresholds
 from mailsort.classifier.calibration import Ranking, calibrate, fit_weights, logistic, rank
+from mailsort.classifier.classifier import OFFERED
 from mailsort.classifier.decision import Example, Prediction
 from mailsort.classifier.features import FEATURES
 from mailsort.classifier.folds import joined
 from mailsort.classifier.model import record_of
 from mailsort.classifier.piles import by_thread, least_confidence, pile_confidences, pile_features
-from mailsort.classifier.tuning import TUNING
+from mailsort.classifier.reliability import TrackRecord
 
 OTHERS = ("modern", "inbox-2002")
 """Beside the Enron mailboxes, which have no list headers and no references."""
@@ -49,16 +50,12 @@ class Rows(NamedTuple):
 class Ranked(NamedTuple):
     batch: Batch
     ranking: Ranking
-    drift: float
+    record: TrackRecord
 
 
 def candidate_weights(mailboxes: Iterable[list[Batch]]) -> Floats:
-    folds, shares = [], []
-    for replayed in mailboxes:
-        chronological = [*replayed[0].folds, *(batch.new for batch in replayed)]
-        for parts, share in ((chronological, 1), (replayed[-1].held_out, TUNING.unknown_share)):
-            folds.append(fold := joined(parts))
-            shares.append(np.full(len(fold.truth), share * MESSAGES_EACH / len(fold.truth)))
+    folds = [joined([*each[0].folds, *(batch.new for batch in each)]) for each in mailboxes]
+    shares = [np.full(len(fold.truth), MESSAGES_EACH / len(fold.truth)) for fold in folds]
     start = np.array([START.get(name, 0.0) for name in FEATURES])
     return fit_weights(joined(folds), np.concatenate(shares), start, 10)
 
@@ -77,10 +74,10 @@ def arrivals(replayed: list[Batch], prior: Floats) -> tuple[Rows, list[Ranked]]:
     """The rows of all batches, and what the first stage made of each."""
     found, ranked, lately = [], [], []
     for batch in replayed:
-        weights = calibrate(batch.folds, batch.held_out, prior)
+        weights = calibrate(batch.folds, prior)
         record = record_of(batch.folds, weights, batch.known_senders, len(batch.folders))
         record, ranking = record.continued(lately, batch.folders), rank(batch.new.candidates, weights)
-        ranked.append(Ranked(batch, ranking, record.drift(ranking)))
+        ranked.append(Ranked(batch, ranking, record))
         found.append(record.features(ranking, batch.new_senders))
         lately += map(Prediction, (batch.folders[at] for at in ranking.best), ranking.chance)
     features = {name: np.concatenate([each[name] for each in found]) for name in found[0]}
@@ -89,18 +86,27 @@ def arrivals(replayed: list[Batch], prior: Floats) -> tuple[Rows, list[Ranked]]:
 
 
 def filing_figures(rows: Rows, ranked: list[Ranked], weights: Mapping[str, float]) -> list[float]:
-    """Messages filed, coverage, precision, and how often the owner's folder is among the likeliest three."""
-    confidences, lately, offered = logistic(rows.features, weights), [], 0
-    for batch, ranking, drift in ranked:
+    """Messages filed, coverage, precision, and how often the right folder is offered: ever, and if left."""
+    confidences, lately, offered = logistic(rows.features, weights), [], []
+    for batch, ranking, record in ranked:
         span = slice(len(lately), len(lately) + len(ranking.best))
         needed = thresholds.by_folder(PRECISION, lately, batch.folders)[ranking.best]
-        needed = thresholds.with_caution(needed, ranking, np.arange(len(batch.folders)), drift)
+        needed = thresholds.with_caution(needed, ranking, record, np.arange(len(batch.folders)))
         filed = (confidences[span] >= needed) & batch.themed[ranking.best]
         folders = (batch.folders[at] for at in ranking.best)
         lately += map(Prediction, folders, ranking.chance, filed.tolist(), (~rows.right[span]).tolist())
-        offered += (ranking.labels[:, :3] == batch.new.truth[:, None]).any(axis=1).sum()
+        named = batch.themed[ranking.labels] & (ranking.probabilities > 0)
+        named &= named.cumsum(axis=1) <= OFFERED
+        offered += (named & (ranking.labels == batch.new.truth[:, None])).any(axis=1).tolist()
+    left = [among for among, each in zip(offered, lately, strict=True) if not each.filed]
     right = [not each.corrected for each in lately if each.filed]
-    return [len(right), len(right) / len(lately), sum(right) / max(1, len(right)), offered / len(lately)]
+    return [
+        len(right),
+        len(right) / len(lately),
+        sum(right) / max(1, len(right)),
+        np.mean(offered),
+        np.mean(left),
+    ]
 
 
 def unsorted(pile: Pile, prior: Floats) -> Rows:
@@ -122,7 +128,7 @@ def without(mapping: Mapping[str, object], name: str) -> list:
 def fit_filing(replays: dict[str, list[Batch]], priors: dict[str, Floats]) -> dict[str, float]:
     found = {name: arrivals(replayed, priors[name]) for name, replayed in replays.items()}
     rows, enron = {name: pair[0] for name, pair in found.items()}, []
-    print_header("Left out", "Filed", "Coverage", "Precision", "Among three")
+    print_header("Left out", "Filed", "Coverage", "Precision", "Among three", "Of those left")
     for name, pair in found.items():
         figures = filing_figures(*pair, context_weights(without(rows, name), PLAUSIBLE["arrivals"]))
         print_row([name, *figures])

@@ -11,7 +11,7 @@ from mailsort.arrays import UNASSIGNED, Floats, Labels, Mask, Sparse
 from mailsort.classifier.calibration import PRIOR
 from mailsort.classifier.decision import Example
 from mailsort.classifier.features import Candidates, FeatureExtractor
-from mailsort.classifier.folds import Fold, chronological_folds, held_out_folder_folds
+from mailsort.classifier.folds import Fold, chronological_folds
 from mailsort.classifier.model import Model, train_for_pile, vectorise
 from mailsort.classifier.neighbours import heaviest
 from mailsort.classifier.piles import SAMPLE
@@ -30,7 +30,6 @@ class Batch(NamedTuple):
     folders: list[str | None]
     themed: Mask
     folds: list[Fold]
-    held_out: list[Fold]
     known_senders: Labels
     new: Fold
     new_senders: Labels
@@ -55,8 +54,8 @@ def batch_of(known: Sequence[Example], new: Sequence[Example]) -> Batch:
     model, traits = data.model(PRIOR, empty_record(classes)), traits_of(messages)
     vectors = model.vectors(count_words(messages, keep_footers=True)[1])
     fold = Fold(model.extractor.extract(vectors, traits, days_of(messages)), _truth(model, new))
-    folds = list(chronological_folds(examples, classes)), list(held_out_folder_folds(examples, classes))
-    return Batch(data.folders, data.themed, *folds, examples.traits[:, SENDER], fold, traits[:, SENDER])
+    folds = list(chronological_folds(examples, classes))
+    return Batch(data.folders, data.themed, folds, examples.traits[:, SENDER], fold, traits[:, SENDER])
 
 
 def batches(mail: Sequence[Example]) -> Iterator[Batch]:

@@ -48,15 +48,13 @@ def rank(candidates: Candidates, weights: Floats) -> Ranking:
     return Ranking(candidates.labels[cells], chances[cells], candidates.features[rows, order[:, 0]])
 
 
-def calibrate(chronological: Sequence[Fold], held_out: Sequence[Fold], prior: Floats = PRIOR) -> Floats:
-    """The weight of each of FEATURES in one mailbox. Its newer mail counts for more."""
-    if not chronological:
+def calibrate(folds: Sequence[Fold], prior: Floats = PRIOR) -> Floats:
+    """The weight of each of FEATURES in one mailbox, from its chronological folds."""
+    if not folds:
         return prior
-    fold, count = joined([*chronological, *held_out]), sum(len(each.truth) for each in chronological)
-    shares = np.full(len(fold.truth), TUNING.unknown_share * count / max(1, len(fold.truth) - count))
-    recency = TUNING.recency(count)
-    shares[:count] = recency / recency.mean()
-    return fit_weights(fold, shares, prior, TUNING.prior_strength)
+    fold = joined(folds)
+    recency = TUNING.recency(len(fold.truth))
+    return fit_weights(fold, recency / recency.mean(), prior, TUNING.prior_strength)
 
 
 def fit_weights(fold: Fold, shares: Floats, prior: Floats, strength: float) -> Floats:

@@ -49,7 +49,7 @@ class Classifier:
         features = record.features(ranking, traits_of(messages)[:, SENDER])
         confidences = logistic(features, ARRIVAL_WEIGHTS) * model.themed[ranking.best]
         needed = thresholds.by_folder(precision, lately, model.folders)[ranking.best]
-        needed = thresholds.with_caution(needed, ranking, model.extractor.sizes[0], record.drift(ranking))
+        needed = thresholds.with_caution(needed, ranking, record, model.extractor.sizes[0])
         reasons = reasons_for(model, messages, counts, vectors, ranking.best)
         precedents = self._precedents(messages, counts, vectors)
         decisions = []

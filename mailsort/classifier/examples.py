@@ -9,7 +9,7 @@ import numpy as np
 from mailsort.arrays import Floats, Labels, Sparse
 from mailsort.classifier.decision import Example, Standing
 
-MAX_EXAMPLES = 30_000
+MAX_EXAMPLES = 20_000
 """More would cost time and the watcher's memory, and old mail adds little."""
 MIN_PRESUMED = 500
 """Beyond this, unfiled mail may not outnumber the filed."""
@@ -60,6 +60,13 @@ def choose_examples(known: Sequence[Example], limit: int = MAX_EXAMPLES) -> list
 
 def in_date_order(known: Sequence[Example]) -> list[int]:
     return sorted(range(len(known)), key=lambda at: (known[at].message.date, known[at].message.key))
+
+
+def newest_of_each(labels: Labels, limit: int) -> Labels:
+    """At most `limit` rows, in order: small classes whole, and equally many of the last of each other."""
+    order = np.argsort(labels, kind="stable")
+    later = np.searchsorted(labels[order], labels[order], side="right") - np.arange(len(labels))
+    return np.sort(order[np.argsort(later, kind="stable")[:limit]])
 
 
 def spread_over(rows: Labels, limit: int) -> Labels:

@@ -8,13 +8,14 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from mailsort.arrays import Floats, Labels, Mask, Sparse, cluster_sizes
-from mailsort.classifier.examples import Examples
+from mailsort.classifier.examples import Examples, newest_of_each
 from mailsort.classifier.neighbours import heaviest, index_of, nearest
 from mailsort.classifier.svm import SvmWeights, fit_svm
 from mailsort.classifier.traits import KINDS, MEMORY, History
 from mailsort.classifier.tuning import TUNING
 
 CANDIDATES = 4
+MAX_SVM_EXAMPLES = 10_000
 FEATURES = (
     "base",
     *("score", "low score", "rival score"),
@@ -123,9 +124,14 @@ class FeatureExtractor:
 
 
 def fit_extractor(examples: Examples, classes: int) -> FeatureExtractor:
-    """Newer examples weigh more in the SVM."""
-    freshness = TUNING.oldest_weight + 0.5 ** (np.linspace(1, 0, len(examples)) / TUNING.half_life)
-    svm = fit_svm(examples.vectors, examples.labels, examples.weights * freshness / freshness.mean(), classes)
+    """In the SVM, newer examples and those of small classes weigh more."""
+    rows = newest_of_each(examples.labels, MAX_SVM_EXAMPLES)
+    labels = examples.labels[rows]
+    emphasis = TUNING.oldest_weight + 0.5 ** (np.linspace(1, 0, len(examples))[rows] / TUNING.half_life)
+    emphasis /= cluster_sizes(labels)[labels] ** TUNING.balance
+    svm = fit_svm(
+        examples.vectors[rows], labels, examples.weights[rows] * emphasis / emphasis.mean(), classes
+    )
     history = History(examples.traits, examples.days, examples.labels)
     return FeatureExtractor(svm, index_of(examples.vectors), history)
 

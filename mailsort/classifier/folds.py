@@ -6,16 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mailsort.arrays import Labels, cluster_sizes
-from mailsort.classifier.examples import NOWHERE, Examples, spread_over
+from mailsort.arrays import Labels
+from mailsort.classifier.examples import Examples
 from mailsort.classifier.features import Candidates, fit_extractor
 
 PERIODS = 6
-MAX_VALIDATED = 6000
+MAX_VALIDATED = 3000
+MAX_FITTED = 30_000
+"""The examples that all folds together may train on. A large mailbox gets fewer periods."""
 VALIDATED_SHARE = 0.6
-HELD_OUT_ROUNDS = 3
-MAX_HELD_OUT = 400
-MAX_KEPT = 8000
 
 
 class Fold(NamedTuple):
@@ -27,19 +26,9 @@ def chronological_folds(examples: Examples, classes: int) -> Iterator[Fold]:
     """Forward chaining: each period of the newer mail, as seen from the mail before it."""
     count = len(examples)
     first = max(1, count - min(MAX_VALIDATED, round(VALIDATED_SHARE * count)))
-    for start, stop in pairwise(np.unique(np.linspace(first, count, PERIODS + 1).astype(int))):
+    periods = np.clip(MAX_FITTED // count, 2, PERIODS)
+    for start, stop in pairwise(np.unique(np.linspace(first, count, periods + 1).astype(int))):
         yield fold_of(examples, np.arange(start), np.arange(start, stop), classes)
-
-
-def held_out_folder_folds(examples: Examples, classes: int) -> Iterator[Fold]:
-    """The mail of some folders, as seen without those folders. It stands in for topics yet to come."""
-    turns = np.argsort(np.argsort(-cluster_sizes(examples.labels, classes), kind="stable")) % HELD_OUT_ROUNDS
-    filed = examples.labels != NOWHERE
-    for turn in range(HELD_OUT_ROUNDS):
-        hidden = (turns[examples.labels] == turn) & filed
-        if hidden.any() and (filed & ~hidden).any():
-            kept = spread_over(np.flatnonzero(~hidden), MAX_KEPT)
-            yield fold_of(examples, kept, spread_over(np.flatnonzero(hidden), MAX_HELD_OUT), classes)
 
 
 def fold_of(examples: Examples, training: Labels, validation: Labels, classes: int) -> Fold:

@@ -11,7 +11,7 @@ from mailsort.classifier.calibration import PRIOR, Ranking, calibrate, rank
 from mailsort.classifier.decision import Example, Standing
 from mailsort.classifier.examples import Examples, choose_examples, in_date_order
 from mailsort.classifier.features import FeatureExtractor, fit_extractor
-from mailsort.classifier.folds import Fold, chronological_folds, fold_of, held_out_folder_folds, joined
+from mailsort.classifier.folds import Fold, chronological_folds, fold_of, joined
 from mailsort.classifier.reliability import TrackRecord, empty_record, track_record
 from mailsort.classifier.themes import themed_classes
 from mailsort.classifier.traits import SENDER, days_of, traits_of
@@ -22,6 +22,8 @@ from mailsort.features.threads import find_threads
 from mailsort.progress import Progress, silently
 from mailsort.reading.message import Message
 
+_FEW = 5000
+"""With more examples, rare words would fill the memory and add little."""
 _WEIGHTS = {Standing.FILED: TUNING.filed_weight, Standing.MOVED: TUNING.moved_weight}
 
 
@@ -88,7 +90,7 @@ def train(known: Sequence[Example], progress: Progress = silently) -> Model:
     progress("Testing what was learned", 0, 0)
     examples, classes = data.examples, len(data.folders)
     folds = list(chronological_folds(examples, classes))
-    weights = calibrate(folds, list(held_out_folder_folds(examples, classes)))
+    weights = calibrate(folds)
     return data.model(weights, record_of(folds, weights, examples.traits[:, SENDER], classes))
 
 
@@ -99,18 +101,18 @@ def train_for_pile(known: Sequence[Example], progress: Progress = silently) -> t
     validation says little about old mail.
     """
     progress("Learning your folders", 0, 0)
-    data = vectorise([known[at] for at in in_date_order(known)])
+    data = vectorise([known[at] for at in in_date_order(known)], rare_words=False)
     unthemed = [name for name, themed in zip(data.folders, data.themed, strict=True) if name and not themed]
     rows = np.flatnonzero(data.themed[data.examples.labels])
     return data.take(rows).model(PRIOR, empty_record(len(data.folders))) if len(rows) else None, unthemed
 
 
-def vectorise(known: Sequence[Example]) -> TrainingSet:
-    """`known` is in date order."""
+def vectorise(known: Sequence[Example], *, rare_words: bool = True) -> TrainingSet:
+    """`known` is in date order. `rare_words` keeps those of one thread, which new mail may yet repeat."""
     folders = [None, *sorted({example.folder for example in known if example.folder})]
     messages, counts = count_words((example.message for example in known), keep_footers=True)
     threads = find_threads(messages)
-    lexicon, _ = learn_lexicon(counts, threads)
+    lexicon, _ = learn_lexicon(counts, threads, 1 if rare_words and len(known) <= _FEW else 2)
     examples = _examples(known, folders, _vectors(lexicon, counts))
     return TrainingSet(
         folders, themed_classes(examples, threads, len(folders)), lexicon, examples, _keys(known)

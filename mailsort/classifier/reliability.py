@@ -11,6 +11,8 @@ from mailsort.classifier.decision import Prediction
 from mailsort.classifier.examples import NOWHERE
 from mailsort.classifier.tuning import TUNING
 
+_CLEAR_POWER = 6
+"""A probability to this power counts how clear a message is."""
 _USUAL_CHANCE = 0.6
 _USUAL_ERROR = 0.3
 """What stands in for an average over no messages."""
@@ -25,6 +27,8 @@ class TrackRecord(NamedTuple):
     """Hashes, in ascending order."""
     sender_errors: Floats
     """The share of each one's mail whose likeliest class was wrong."""
+    usual_shares: Floats
+    """For each class: the share of all messages that were clearly its own."""
     usual_chance: float
     """The mean probability of the likeliest folder."""
     latest: Labels
@@ -62,6 +66,13 @@ class TrackRecord(NamedTuple):
         recent = np.average(chances * (labels != NOWHERE), weights=weights)
         return max(0.0, float(self.usual_chance - recent) - TUNING.usual_drift)
 
+    def surge(self, ranking: Ranking) -> Floats:
+        """For each message: the log of how much more clear mail than usual its likeliest class is getting."""
+        labels, chances, weights = self._window(ranking)
+        clear = cluster_sizes(labels, None, weights * chances**_CLEAR_POWER)[ranking.best]
+        expected, slack = self.usual_shares[ranking.best] * weights.sum(), TUNING.surge_slack
+        return np.maximum(0, np.log((clear + slack) / (expected + slack)) - TUNING.usual_surge)
+
     def _window(self, ranking: Ranking) -> tuple[Labels, Floats, Floats]:
         """The latest mail and the new: its likeliest class, the probability of that, and a fading weight."""
         ages = np.append(np.arange(len(self.latest))[::-1], np.zeros(len(ranking.best)))
@@ -76,10 +87,11 @@ def track_record(ranking: Ranking, truth: Labels, senders: Labels, classes: int)
     distinct, numbers = np.unique(senders, return_inverse=True)
     errors = (np.bincount(numbers, recency * wrong) + _USUAL_ERROR) / (np.bincount(numbers, recency) + 1)
     last = slice(-5 * TUNING.company_span, None)
+    shares = cluster_sizes(ranking.best, classes, ranking.chance**_CLEAR_POWER) / len(truth)
     usual = float(np.average(ranking.chance * (ranking.best != NOWHERE), weights=recency))
-    return TrackRecord(mistakes, distinct, errors, usual, ranking.best[last], ranking.chance[last])
+    return TrackRecord(mistakes, distinct, errors, shares, usual, ranking.best[last], ranking.chance[last])
 
 
 def empty_record(classes: int) -> TrackRecord:
     none = np.empty(0, np.int64)
-    return TrackRecord(np.zeros(classes), none, np.empty(0), 0, none, np.empty(0))
+    return TrackRecord(np.zeros(classes), none, np.empty(0), np.ones(classes), 0, none, np.empty(0))

@@ -8,6 +8,7 @@ import numpy as np
 from mailsort.arrays import Floats
 from mailsort.classifier.calibration import Ranking
 from mailsort.classifier.decision import Prediction
+from mailsort.classifier.reliability import TrackRecord
 from mailsort.classifier.tuning import TUNING
 
 _HABIT = 0.7
@@ -30,14 +31,15 @@ def by_folder(precision: float, lately: Sequence[Prediction], folders: Sequence[
     return 1 - min(0.5, TUNING.most_doubt * allowed) / np.maximum(1, excess)
 
 
-def with_caution(needed: Floats, ranking: Ranking, sizes: Floats, drift: float) -> Floats:
+def with_caution(needed: Floats, ranking: Ranking, record: TrackRecord, sizes: Floats) -> Floats:
     """Raises the threshold of each message where it may be of a topic that has no folder.
 
-    That is likelier after a `drift`, and when the `sizes` of the classes show few folders and little unfiled
-    mail: such a model has seen too little else to know where a folder ends.
+    That is likelier after a drift or a surge, and when the `sizes` of the classes show few folders and little
+    unfiled mail: such a model has seen too little else to know where a folder ends.
     """
     others = np.count_nonzero(sizes[1:]) - 1 + sizes[0] / TUNING.unfiled_per_folder
     habitual = (ranking.feature("sender streak") >= _HABIT) & (ranking.feature("sender against") == 0)
-    caution = TUNING.narrow_caution / max(1, others) + TUNING.drift_caution * drift * ~habitual
+    change = TUNING.drift_caution * record.drift(ranking) + TUNING.surge_caution * record.surge(ranking)
+    caution = TUNING.narrow_caution / max(1, others) + change * ~habitual
     factor = np.exp(caution * (ranking.feature("settled") == 0))
     return np.asarray(needed * factor / (needed * factor + 1 - needed))

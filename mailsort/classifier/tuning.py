@@ -17,10 +17,12 @@ class Tuning(NamedTuple):
     """Of one that may be in the inbox only because nobody has filed it yet."""
     backlog_probability: float = 0.25
     """Inbox mail that is this likely to fit a folder is no counter-example."""
-    half_life: float = 0.25
+    half_life: float = 0.15
     """An example's weight halves over this share of all the examples..."""
-    oldest_weight: float = 0.25
+    oldest_weight: float = 0.2
     """...on top of this constant."""
+    balance: float = 0.5
+    """It is divided by this power of the size of its class."""
 
     # Vectors and the SVM
     subject_scale: float = 2.5
@@ -56,27 +58,29 @@ class Tuning(NamedTuple):
     """...or has this kappa with its nearest neighbours."""
 
     # Calibration
-    prior_strength: float = 20.0
+    prior_strength: float = 50.0
     """The L2 penalty for leaving the prior weights. A few hundred validation messages outweigh it."""
-    unknown_share: float = 0.07
-    """The weight of the held-out-folder folds, relative to the chronological ones."""
     validation_decay: float = 2.0
     """The oldest validation message weighs exp(-this), and the newest 1."""
     company_span: int = 60
     """Counted in messages: the time constant of an arrival's company."""
 
     # Thresholds
-    most_doubt: float = 2.6
+    most_doubt: float = 3.2
     """The doubt that one filing may have, as a multiple of the share of mistakes that the user allows."""
     most_doubt_in_pile: float = 4.0
     """The same in a proposal, which the user sees before any mail moves."""
-    narrow_caution: float = 3.5
+    narrow_caution: float = 3.0
     """Log odds that are added to the threshold, divided by the number of other folders..."""
     unfiled_per_folder: int = 20
     """...of which so many unfiled examples count as one."""
     usual_drift: float = 0.05
-    drift_caution: float = 4.0
-    """Log odds that are added for each unit of drift beyond the usual."""
+    drift_caution: float = 7.0
+    usual_surge: float = 0.3
+    surge_caution: float = 2.0
+    """Log odds that are added for each unit of drift, and of surge, beyond the usual."""
+    surge_slack: int = 10
+    """Added to the messages that a folder gets and to those expected, before they are compared."""
     filings_watched: int = 30
     """So many of a folder's last filings show whether its threshold is too low."""
     correction_slack: float = 1.0

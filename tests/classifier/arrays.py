@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
+from mailsort.classifier.calibration import Ranking
 from mailsort.classifier.examples import Examples
 from mailsort.classifier.features import FEATURES, Candidates
 from mailsort.classifier.traits import KINDS
@@ -20,8 +21,21 @@ def vectors(terms, width=6):
     return csr_array(np.eye(width, dtype=np.float32)[terms])
 
 
-def examples(terms, labels, **columns):
-    return Examples(vectors(terms), traits(len(terms), **columns), np.array(labels), np.ones(len(terms)))
+def examples(terms, labels, days=0, **columns):
+    count = len(terms)
+    return Examples(
+        vectors(terms), traits(count, **columns), np.zeros(count) + days, np.array(labels), np.ones(count)
+    )
+
+
+def extract(extractor, term, day=0, **columns):
+    return extractor.extract(vectors([term]), traits(1, **columns), np.array([day]))
+
+
+def ranking(labels, chances, **columns):
+    """Each message has one candidate."""
+    found = candidates(labels, **columns)
+    return Ranking(found.labels, (np.zeros(len(labels)) + chances)[:, None], found.features[:, 0])
 
 
 def candidates(labels, **columns):

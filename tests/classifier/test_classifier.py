@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from mailsort.classifier.classifier import Classifier
-from mailsort.classifier.decision import Example, Standing
+from mailsort.classifier.decision import Example, Prediction, Standing
 from mailsort.classifier.examples import choose_examples
 from mailsort.classifier.model import train
 from mailsort.classifier.replay import replay
@@ -68,6 +68,32 @@ def test_mail_that_the_user_keeps_taking_out_stays_out():
 def test_examples_with_next_to_nothing_in_them_claim_nothing(known):
     classifier = Classifier(train([Example(message, "Odd") for message in known]))
     assert folders(classifier, [Message("c"), parsed("Bank")]) == [None, None]
+
+
+def test_the_likeliest_folders_are_offered_even_for_mail_that_stays():
+    known = examples() + [Example(parsed("Offers"), "Offers") for _ in range(12)]
+    words = "compost tomato seedling mulch statement balance"
+    (decision,) = Classifier(train(known)).decide([parsed("Sailing", words=words)], 0.95)
+    assert decision.folder is None
+    assert len(decision.likely) == 3
+    assert [folder for folder, _ in decision.likely[:2]] == ["Garden", "Bank"]
+
+
+def test_corrections_hold_back_a_folder_before_any_training():
+    classifier, new = (
+        Classifier(train(examples())),
+        [parsed("Bank", sender="new@x"), parsed("Choir", sender="new@x")],
+    )
+    precision = 1 - (1 - min(each.confidence for each in classifier.decide(new, 0.5))) / 0.5
+    assert folders(classifier, new, precision) == ["Bank", "Choir"]
+    lately = [Prediction("Bank", 0.99, filed=True, corrected=True)] * 30
+    assert [each.folder for each in classifier.decide(new, precision, lately)] == [None, "Choir"]
+
+
+def test_a_senders_newest_examples_are_found_by_key():
+    known = examples(3)
+    bank = [each.message.key for each in known if each.folder == "Bank"]
+    assert Classifier(train(known)).keys_from("office@bank.example", 2) == [bank[2], bank[1]]
 
 
 def test_a_busy_folder_crowds_out_neither_a_quiet_one_nor_a_rare_sender():

@@ -10,6 +10,8 @@ from mailsort.filing.sorting import Sorter
 from mailsort.mailbox.opening import open_mailbox
 from mailsort.moving.undo import undo
 from mailsort.reading.parse import read_message
+from mailsort.store.answers import Answer, revise
+from mailsort.store.outcomes import Achieved, achieved_precision, latest_predictions
 from tests.filing.topics import FOLDERS, about, address, arrive, folder_of, move, path_of, sort
 from tests.mail import counts, deliver, make_folder, snapshot
 
@@ -128,6 +130,34 @@ def test_filing_a_new_senders_mail_by_hand_teaches_at_once(root):
     second = arrive(root, "Sailing")
     sort(root)
     assert folder_of(root, second) == "Garden"
+
+
+def test_the_precision_achieved_counts_only_corrections_and_follows_a_rename(root):
+    mail = [arrive(root, topic) for topic in ("Bank", "Bank", "Bank", "Bank", "Choir", "Sailing")]
+    sort(root)
+    make_folder(root / "Trash")
+    for content, folder in zip(mail, ("Garden", "INBOX", "Trash"), strict=False):
+        move(root, content, folder)
+    sort(root)
+    (root / "Bank").rename(root / "Money")
+    sort(root)
+    with open_mailbox(root).state() as state:
+        assert achieved_precision(state, "INBOX") == {"Choir": Achieved(1, 0), "Money": Achieved(4, 2)}
+        filed = [(each.folder, each.corrected) for each in latest_predictions(state, "INBOX") if each.filed]
+    assert filed == [("Money", True), ("Money", True), ("Money", False), ("Money", False), ("Choir", False)]
+
+
+@pytest.mark.parametrize("retrained", [False, True])
+def test_an_answer_about_mail_that_is_still_in_the_inbox_teaches(root, retrained):
+    first = arrive(root, "Sailing")
+    sort(root)
+    with open_mailbox(root).state() as state, state:
+        revise(state, "INBOX", [], [Answer(read_message(str(path_of(root, first))).key, None, "Garden")])
+    if retrained:
+        shutil.rmtree(open_mailbox(root).cache_path.parent)
+    second = arrive(root, "Sailing")
+    (result,) = sort(root).messages
+    assert folder_of(root, second) == "Garden", result.reason
 
 
 @pytest.mark.parametrize("fate", ["Trash", "Archive", "deleted"])

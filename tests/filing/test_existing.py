@@ -13,7 +13,7 @@ from mailsort.mailbox.roles import roles_of
 from mailsort.maildir.files import list_mail
 from mailsort.progress import silently
 from mailsort.proposing.existing import match_existing
-from tests.filing.topics import FOLDERS, about, address, configure
+from tests.filing.topics import FOLDERS, about, address, configure, move, sort
 from tests.mail import deliver, make_folder, make_maildir
 from tests.proposing.mailboxes import TOPICS, letter
 
@@ -39,6 +39,44 @@ def test_only_mail_like_a_folder_is_matched(unlearned, source, learned):
     if learned:
         learn(open_mailbox(unlearned), FOLDERS)
     assert matches(unlearned, source) == {(address("Bank"), "Bank"): 20}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_junk_drawer_attracts_nothing_and_is_named(tmp_path, seed):
+    root, chance = make_maildir(tmp_path / "Mail", "Ice", "Old stuff"), random.Random(seed)
+    for _ in range(30):
+        deliver(root / "Ice", letter("hockey", chance))
+        for topic in TOPICS:
+            deliver(root / ("Old stuff" if chance.random() < 0.2 else "INBOX"), letter(topic, chance))
+    _, found = match(root)
+    assert found.unthemed == ["Old stuff"]
+    assert {found.names[label] for label in found.labels} == {"Ice"}
+    assert 15 <= found.sure.sum() <= 30
+
+
+def test_a_folder_that_may_get_no_mail_is_still_a_rival(unlearned):
+    for topic in ("Bank", "Choir") * 10:
+        deliver(unlearned / "INBOX", about(topic))
+    messages, found = match(unlearned, among=["Choir", "Garden"])
+    assert {each.sender for each, label in zip(messages, found.labels, strict=True) if label < 0} == {
+        address("Bank")
+    }
+    assert found.sure.sum() == 10
+
+
+def test_unsure_mail_has_a_best_folder_and_its_senders_folder(unlearned):
+    deliver(unlearned / "INBOX", about("Sailing", sender=address("Choir")))
+    _, found = match(unlearned)
+    assert (found.sure[0], found.labels[0] >= 0, found.names[found.acquainted[0]]) == (False, True, "Choir")
+
+
+def test_a_proposal_follows_the_users_correction(root):
+    first = about("Bank", subject="Plans", message_id="<plans@x>")
+    deliver(root / "Bank", first)
+    sort(root)
+    move(root, first, "Garden")
+    deliver(root / "INBOX", about("Bank", subject="Re: Plans", references="<plans@x>"))
+    assert matches(root, "INBOX") == {(address("Bank"), "Garden"): 1}
 
 
 def test_rules_apply_even_to_an_empty_folder(tmp_path):
