@@ -83,6 +83,9 @@ HABITS = {
     "files some": Habit(_ODD, lambda _, luck: luck < 0.4),
     "files most, in every folder": Habit(_ALL, lambda _, luck: luck < 0.7),
     "files nearly all": Habit(_ODD, lambda _, luck: luck < 0.95),
+    "one folder": Habit(slice(1, 2), lambda _, luck: luck < 0.5, 0.5),
+    "two folders, stopped filing": Habit(slice(2, 4), lambda age, _: age < 0.5, 0.5),
+    "three folders, tiny inbox": Habit(slice(0, 3), lambda _, luck: luck < 0.3, 0.05),
 }
 
 

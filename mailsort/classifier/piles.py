@@ -19,6 +19,7 @@ from mailsort.arrays import (
     membership,
     normalise_rows,
     row_blocks,
+    squared_lengths,
 )
 from mailsort.classifier.calibration import Ranking, logistic
 from mailsort.classifier.features import FeatureExtractor
@@ -27,9 +28,13 @@ from mailsort.classifier.tuning import TUNING
 
 SAMPLE = 3000
 """The first so many messages of a pile stand for all of it."""
+_RANKING_FEATURES = ("score", "low score", "nearest", "size", "few folders", "idle days", "recent share")
 _WALK_STEPS = 3
 _INSIDE = 1
 _LEAST_SHARE = 0.02
+_LEAST_COSINE = 0.005
+_UNLIKE_MESSAGES = 30
+"""Imagined, so that a handful of mail is not compared with itself."""
 
 
 def pile_features(
@@ -38,16 +43,32 @@ def pile_features(
     """Those that PILE_WEIGHTS weigh. `terms` are the heaviest of each message, in an arbitrary order."""
     filed, sample = len(extractor.history.labels), min(SAMPLE, len(days))
     best, chance = ranking.best, ranking.chance
-    sizes = cluster_sizes(extractor.history.labels, extractor.classes)
+    sizes = extractor.sizes[0]
     claimed = cluster_sizes(best[:sample], extractor.classes, chance[:sample])
     return {
         "log odds": ranking.log_odds,
-        **{name: ranking.feature(name) for name in ("score", "low score", "nearest", "size")},
+        **{name: ranking.feature(name) for name in _RANKING_FEATURES},
+        # Among few folders the SVM has few counter-examples, and its scores say less.
+        "lift among few folders": _lift(extractor, terms, best) * ranking.feature("few folders"),
         "pile size": np.full(len(days), np.log(sample / filed)),
         "growth": np.log((claimed + 1) / (sizes + 1) * filed / (claimed.sum() + 1))[best],
         **_neighbourhood(extractor, terms, ranking),
         **_timing(extractor, days, ranking),
     }
+
+
+def _lift(extractor: FeatureExtractor, terms: Sparse, best: Labels) -> Floats:
+    """The log of a message's mean cosine to its likeliest folder's mail, over that of other mail."""
+    labels, sizes = extractor.history.labels, extractor.sizes[0]
+    filed, pile = normalise_rows(csr_array(extractor.index.T)), normalise_rows(terms)
+    centroids = csr_array(membership(labels, extractor.classes, 1 / sizes[labels]) @ filed)
+    sample = pile[:SAMPLE]
+    totals = centroids @ (filed.sum(axis=0) + sample.sum(axis=0)) - sizes * squared_lengths(centroids)
+    usual = totals / (len(labels) - sizes + sample.shape[0] + _UNLIKE_MESSAGES)
+    cosines = [
+        dense(pile[at] @ centroids.T)[np.arange(len(best[at])), best[at]] for at in row_blocks(len(best))
+    ]
+    return np.log((np.concatenate(cosines) + _LEAST_COSINE) / (usual[best] + _LEAST_COSINE))
 
 
 def _neighbourhood(extractor: FeatureExtractor, terms: Sparse, ranking: Ranking) -> dict[str, Floats]:
@@ -64,7 +85,7 @@ def _neighbourhood(extractor: FeatureExtractor, terms: Sparse, ranking: Ranking)
 
     reached = dense(membership(np.append(labels, np.full(pool - filed, UNASSIGNED)), extractor.classes).T)
     own = (step[:filed] @ reached)[np.arange(filed), labels]
-    usual = cluster_sizes(labels, extractor.classes, own) / cluster_sizes(labels, extractor.classes).clip(1)
+    usual = cluster_sizes(labels, extractor.classes, own) / extractor.sizes[0].clip(1)
     for _ in range(_WALK_STEPS):
         reached = walk @ reached
     rows, similarity = rows[filed:], similarity[filed:]
@@ -81,7 +102,7 @@ def _neighbourhood(extractor: FeatureExtractor, terms: Sparse, ranking: Ranking)
 def _timing(extractor: FeatureExtractor, days: Floats, ranking: Ranking) -> dict[str, Floats]:
     """Mail is from before, during or after its likeliest folder's time. Clear matches show which was left."""
     first, last = (each[ranking.best] for each in extractor.spans)
-    periods = (days >= first).astype(np.int64) + (days > last)
+    periods = np.where(days >= last, 2, days > first)
     clear = np.bincount(periods[:SAMPLE], ranking.chance[:SAMPLE] ** 8, 3)
     return {
         "in the folder's time": 1.0 * (periods == _INSIDE),

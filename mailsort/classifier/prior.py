@@ -1,6 +1,6 @@
 """Fitted weights, in log odds, as `benchmarks/fit_prior.py` prints them.
 
-CANDIDATE_WEIGHTS rank a message's folders, until a mailbox's own validation folds say otherwise. The other two
+CANDIDATE_WEIGHTS rank a message's folders, until a mailbox's own validation folds say otherwise. The others
 correct the likeliest folder's probability: for new mail, and for a pile of unsorted mail.
 """
 
@@ -54,19 +54,23 @@ ARRIVAL_WEIGHTS = {
 }
 
 PILE_WEIGHTS = {
-    "base": 6.89,
-    "log odds": 0.10,
-    "score": 1.96,
-    "low score": 5.41,
-    "nearest": -0.76,
-    "size": -1.10,
-    "pile size": -0.57,
-    "growth": -0.90,
-    "walk": 0.81,
-    "folder's own neighbours": -0.40,
-    "nearer in the pile": -0.48,
-    "in the folder's time": -2.15,
-    "days outside it": -0.74,
-    "period's matches to its mail": 0.35,
-    "period's matches to the filed": 0.85,
+    "base": 6.11,
+    "log odds": 0.25,
+    "score": 1.59,
+    "low score": 4.36,
+    "nearest": -0.66,
+    "size": -0.83,
+    "few folders": -8.52,
+    "idle days": 1.06,
+    "recent share": 1.11,
+    "lift among few folders": 2.13,
+    "pile size": -0.49,
+    "growth": -0.91,
+    "walk": 0.67,
+    "folder's own neighbours": -0.46,
+    "nearer in the pile": -0.52,
+    "in the folder's time": -2.05,
+    "days outside it": -1.19,
+    "period's matches to its mail": 0.38,
+    "period's matches to the filed": 0.88,
 }

@@ -62,7 +62,8 @@ def match_existing(
     labels, acquainted = np.full((2, count), UNASSIGNED, np.int32)
     probability, unthemed = np.zeros(count), list[str]()
     if names and count:
-        classifier, unthemed = _classifier_beside(mailbox, roles, sources, files, progress)
+        rivals = sorted({*names, *roles.ordinary}.difference(sources))
+        classifier, unthemed = _classifier_beside(mailbox, roles, rivals, files, progress)
         if classifier:
             progress("Comparing with your folders", 0, 0)
             numbers = {name: number for number, name in enumerate(names)}
@@ -86,10 +87,10 @@ def match_existing(
 
 
 def _classifier_beside(
-    mailbox: Mailbox, roles: Roles, sources: Sequence[str], pile: Sequence[MailFile], progress: Progress
+    mailbox: Mailbox, roles: Roles, folders: Sequence[str], pile: Sequence[MailFile], progress: Progress
 ) -> tuple[Classifier | None, list[str]]:
-    """One for the `pile` of mail in `sources`, if any other folder has a theme, and the folders without."""
-    listed = {name: list_mail(roles.paths[name]) for name in roles.ordinary if name not in sources}
+    """One for the `pile`, if any of the `folders` has a theme, and the names of those without."""
+    listed = {name: list_mail(roles.paths[name]) for name in folders}
     homes: dict[MailFile, str | None] = {file: name for name, file in _sample(listed)}
     if not homes:
         return None, []
@@ -107,7 +108,7 @@ def _classifier_beside(
         return Classifier(model), unthemed
     with filing_lock(mailbox, progress) as state:
         update_ledger(account := FilingAccount(mailbox, state, roles), progress)
-        moves = [each for each in latest_moves(account) if each.folder not in sources]
+        moves = [each for each in latest_moves(account) if each.folder is None or each.folder in listed]
     return Classifier(model, (), moves), unthemed
 
 

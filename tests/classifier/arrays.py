@@ -34,7 +34,7 @@ def extract(extractor, term, day=0, **columns):
 
 def ranking(labels, chances, **columns):
     """Each message has one candidate."""
-    found = candidates(labels, **columns)
+    found = candidates(labels, **{"few folders": 1} | columns)
     return Ranking(found.labels, (np.zeros(len(labels)) + chances)[:, None], found.features[:, 0])
 
 

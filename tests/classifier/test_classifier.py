@@ -49,11 +49,10 @@ def test_a_list_goes_to_its_folder_whatever_is_said_there():
 
 
 def test_a_sender_with_two_folders_is_told_apart_by_words():
-    known = [
-        Example(parsed(topic, sender="shop@x"), topic) for _ in range(15) for topic in ("Bank", "Offers")
-    ]
-    new = [parsed(topic, sender="shop@x") for topic in ("Bank", "Offers")]
-    assert folders(Classifier(train(known)), new) == ["Bank", "Offers"]
+    topics = ["Sailing", "Offers"]
+    known = [Example(parsed(topic, sender="shop@x"), topic) for topic in topics * 15]
+    new = [parsed(topic, sender="shop@x") for topic in topics]
+    assert folders(Classifier(train(examples() + known)), new) == topics
 
 
 def test_mail_that_the_user_keeps_taking_out_stays_out():

@@ -18,6 +18,14 @@ def test_a_topic_of_its_own_is_nearer_to_itself_than_to_the_folder():
     assert np.exp(found["walk"][0]) > 0.7 > 0.1 > np.exp(found["walk"][-1])
 
 
+def test_lift_compares_a_message_with_the_rest_of_the_pile():
+    """Of 70 messages and 30 imagined ones, 10 have the folder's term."""
+    found = pile_features(FOLDER, vectors([0] * 10 + [1] * 60), np.zeros(70), ranking([1] * 70, 0.9))
+    assert np.exp(found["lift among few folders"][[0, -1]]) == pytest.approx(
+        [1.005 / 0.105, 0.005 / 0.105], 0.001
+    )
+
+
 def test_a_message_is_not_its_own_neighbour():
     found = pile_features(FOLDER, vectors([1]), np.zeros(1), ranking([1], 0.9))
     assert found["nearer in the pile"][0] == 0

@@ -64,10 +64,13 @@ def test_a_folder_that_may_get_no_mail_is_still_a_rival(unlearned):
     assert found.sure.sum() == 10
 
 
-def test_unsure_mail_has_a_best_folder_and_its_senders_folder(unlearned):
-    deliver(unlearned / "INBOX", about("Sailing", sender=address("Choir")))
-    _, found = match(unlearned)
-    assert (found.sure[0], found.labels[0] >= 0, found.names[found.acquainted[0]]) == (False, True, "Choir")
+def test_unsure_mail_has_a_best_folder_and_a_known_sender_has_a_folder(unlearned):
+    deliver(unlearned / "INBOX", about("Sailing", body="harbour mooring regatta tomato"))
+    deliver(unlearned / "INBOX", about("Garden", sender=address("Choir")))
+    messages, found = match(unlearned)
+    stranger, known = sorted(range(2), key=lambda row: messages[row].date)
+    assert (found.sure[stranger], found.names[found.labels[stranger]]) == (False, "Garden")
+    assert (found.acquainted[stranger], found.names[found.acquainted[known]]) == (-1, "Choir")
 
 
 def test_a_proposal_follows_the_users_correction(root):
