@@ -154,7 +154,8 @@ def _as_learned(folder: str | None, confidence: float, threshold: float, evidenc
     if folder is None or confidence < _UNLIKE:
         return Decision(None, "It is not much like the mail in any folder.", confidence)
     if confidence < threshold:
-        odds = f"{int(100 * confidence)}% likely, and filing needs {int(np.ceil(100 * threshold))}%"
+        needed = f"{int(np.ceil(100 * threshold))}%" if threshold <= 0.99 else "more"
+        odds = f"{int(100 * confidence)}% likely, and filing needs {needed}"
         return Decision(None, f"It might belong in {folder}, but that is only {odds}.", confidence)
     return Decision(folder, evidence or "It is like the mail there.", confidence)
 

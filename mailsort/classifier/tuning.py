@@ -70,12 +70,12 @@ class Tuning(NamedTuple):
     """The doubt that one filing may have, as a multiple of the share of mistakes that the user allows."""
     most_doubt_in_pile: float = 4.0
     """The same in a proposal, which the user sees before any mail moves."""
-    narrow_caution: float = 3.0
+    narrow_caution: float = 2.1
     """Log odds that are added to the threshold, divided by the number of other folders..."""
     unfiled_per_folder: int = 20
     """...of which so many unfiled examples count as one."""
     usual_drift: float = 0.05
-    drift_caution: float = 7.0
+    drift_caution: float = 10.0
     usual_surge: float = 0.3
     surge_caution: float = 2.0
     """Log odds that are added for each unit of drift, and of surge, beyond the usual."""

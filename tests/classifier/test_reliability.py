@@ -63,7 +63,7 @@ def needed(sizes, usual_chance=0.9, usual_share=1, **features):
 
 
 def test_a_model_that_has_seen_little_else_needs_more():
-    assert needed([0, 50, 50]) > 0.99 > needed([0, *[50] * 6]) > needed([2000, 50, 50]) > 0.9
+    assert needed([0, 50, 50]) > 0.98 > needed([0, *[50] * 6]) > needed([2000, 50, 50]) > 0.9
 
 
 @pytest.mark.parametrize("change", [{"usual_chance": 1.2}, {"usual_share": 0.05}])
