@@ -13,7 +13,7 @@ from sqlite3 import Connection
 from typing import TYPE_CHECKING
 
 from mailsort.mailbox.opening import Mailbox
-from mailsort.maildir.files import change_times, flags_of
+from mailsort.maildir.files import SIDES, change_times, flags_of
 from mailsort.maildir.syncers.syncer import IMAP_FLAGS, Syncer
 from mailsort.maildir.tree import Tree
 from mailsort.moving.lookup import finder_for
@@ -57,6 +57,11 @@ class Transit:
     def __init__(self, mailbox: Mailbox, account: ServerAccount, source: str, moved: list[Transfer]) -> None:
         self.account, self.transfers, self._path = account, moved, mailbox.tree.path(source)
         self._tree = mailbox.tree
+        records = [
+            path for each in mailbox.tree.account(source).syncers for path in each.state_files(self._path)
+        ]
+        # With a second record of the folder, it may be that syncer which has removed a file.
+        self._may_delete = len(set(records)) == 1 and account.syncer.spreads_deletions(self._path)
         self._changes: dict[tuple[int, int], str] = {}
         """The flags that the user has given a message, by its batch and position."""
         self._awaited = {transfer.batch for transfer in moved}
@@ -88,7 +93,7 @@ class Transit:
         # A syncer changes its state before a file, so what this state does not explain was the user's doing.
         synced = syncer.synced(self._path, self.transfers[0].server_source)
         paired = {uid for uid, _ in synced.pairs.values()}
-        may_delete = synced.complete and len(self._seen) == 2 and syncer.spreads_deletions(self._path)
+        may_delete = self._may_delete and synced.complete and len(self._seen) == len(SIDES)
         self._awaited = set()
         for transfer, found in zip(self.transfers, files, strict=True):
             for each, file in zip(transfer.messages, found, strict=True):

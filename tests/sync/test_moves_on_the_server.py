@@ -431,3 +431,17 @@ def test_a_maildir_that_is_synced_with_another_needs_no_consent(server, root):
     assert finish_pending(mailbox)[0].total == 1
     syncer.sync()
     assert counts(other) == {"INBOX/Cats": 1}
+
+
+def test_a_file_that_a_second_channel_removes_is_not_taken_for_deleted(server, root, before_sync):
+    server.imap.create("Pets")
+    syncer = Mbsync(server, root)
+    mailbox = connected(syncer)
+    second = "Channel again\nFar :far:\nNear :near:\nPatterns INBOX\nSyncState ~/again-\n"
+    syncer.config.write_text(f"{syncer.config.read_text()}\n{second}")
+    shutil.copy2(root / "INBOX/.mbsyncstate", syncer.config.with_name("again-INBOX"))
+    before_sync.write_text("exit 1")
+    apply(mailbox, plan_for(mailbox, {"Pets": "dogs"}, kind=FILING))
+    file_of(root, "dogs unread").unlink()
+    finish_pending(mailbox)
+    assert server.contents()["dogs unread"] == ("Pets", set())
