@@ -16,9 +16,10 @@ from mailsort.moving.runner import Runner
 from mailsort.moving.servers import Servers
 from mailsort.progress import Progress
 from mailsort.server.failures import ServerError
-from mailsort.store import journal
+from mailsort.store import choices, journal
 from mailsort.store.journal import Run
 from mailsort.store.locking import locked
+from mailsort.text import counted
 
 backoff = Backoff()
 
@@ -108,8 +109,22 @@ class Execution:
         run = journal.find_run(state, self._outcome.run or 0)
         if run and not journal.pending_batches(state, run.id):
             clear_away(mailbox.tree, state, run, self._outcome)
+            self._check_emptied(state, run)
         if run is None or journal.forget_if_empty(state, run.id):
             self._outcome.run = None
+
+    def _check_emptied(self, state: Connection, run: Run) -> None:
+        """The server may have mail that the syncer does not download, or that came after the plan."""
+        renames, left = choices.renames_of(state, run.id, undone=False), self._outcome.left_folders
+        given_up = {each.old for each in renames} - {each.new for each in renames}
+        for folder in sorted({*left, *given_up}) if self.servers.sessions.used else ():
+            count = self.servers.mail_in(state, folder)
+            if count != 0 and folder in left:
+                left.remove(folder)
+            if count:
+                self._warn(
+                    f"On the server, {folder} still has {counted(count, 'message')}. Do not delete it."
+                )
 
     def _note_for_next_time(self) -> None:
         sessions, waiting = self.servers.sessions, self._outcome.waiting

@@ -74,6 +74,11 @@ class Locator:
             skipped |= {each.position: _NOT_UPLOADED for each in self._search(doubtful, moves, sure)}
         return list(sure.values()), skipped
 
+    def discarded(self) -> set[int]:
+        """The UIDs whose files have been deleted, or moved away, since the last sync."""
+        files = self._downloaded()
+        return {uid for uid in self._flags_at_sync() if uid not in files or "T" in flags_of(files[uid])}
+
     def _by_reference(self, position: int, old: str) -> Located | None:
         """None if it has to be found as a file, since the folder is renumbered or the message has left."""
         if not old.startswith(ON_SERVER):

@@ -8,19 +8,30 @@ from functools import partial
 from sqlite3 import Connection
 
 from mailsort.mailbox.opening import Mailbox
+from mailsort.maildir.files import unique_part
 from mailsort.maildir.finder import Finder
 from mailsort.maildir.folders import make_folder
 from mailsort.maildir.move import Moves, Renamer, Result
 from mailsort.maildir.syncers.syncer import Obstacle, Syncer
-from mailsort.moving.lookup import finder_for
+from mailsort.moving.lookup import CLOCK_SLACK_SECONDS, finder_for, recent_keys
 from mailsort.moving.plan import FILING, RENAME, UNDO
 from mailsort.moving.sync_setup import SyncSetup
+from mailsort.moving.transit import left_behind
 from mailsort.progress import Progress
 from mailsort.store import journal
 from mailsort.store.journal import Batch, Run
 
 # mbsync locks one folder after another, so a single check can fall between two.
 _QUIET_SECONDS = 0.1
+
+
+class UnusableFolderError(Exception):
+    """Waiting would not help, so the moves to or from a folder are given up."""
+
+    def __init__(self, reason: str, *, for_good: bool = False) -> None:
+        """Unless it is `for_good`, an undo can be tried again."""
+        super().__init__(reason)
+        self.for_good = for_good
 
 
 class RunContext:
@@ -35,6 +46,7 @@ class RunContext:
             progress,
         )
         self.finders: dict[str, Finder] = {}
+        self._came_back: dict[str, set[str]] = {}
         self._was_quiet = run.kind == FILING
         self._next_check: dict[Syncer, float] = {}
 
@@ -46,6 +58,25 @@ class RunContext:
         if folder not in self.finders:
             self.finders[folder] = finder_for(self.tree.path(folder), partial(self._claimed, folder))
         return self.finders[folder]
+
+    def came_back(self, batch: Batch) -> set[str]:
+        """The keys of the mail that has reached an undo's target by other means, since the undone run."""
+        if batch.target not in self._came_back:
+            batches = [
+                each for each in journal.batches_of(self.state, self.run.id) if each.target == batch.target
+            ]
+            path, since = (
+                self.tree.path(batch.target),
+                min(each.since for each in batches) + CLOCK_SLACK_SECONDS,
+            )
+            ours = {
+                unique_part(file[4:])
+                for each in batches
+                for file in journal.read_columns(self.state, each.id)[2]
+            }
+            stale = {key for key, folder in left_behind(self.tree, self.state) if folder == batch.target}
+            self._came_back[batch.target] = recent_keys(path, since, ours) - stale
+        return self._came_back[batch.target]
 
     def is_syncing(self, syncer: Syncer, source: str, target: str) -> bool:
         # Checking every folder's lock file is too slow to repeat for each of hundreds of small batches.

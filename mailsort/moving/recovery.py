@@ -10,10 +10,18 @@ from mailsort.store.transfers import Sent, Transfer
 PATIENCE_SECONDS = 1.0
 
 
-def recover(session: Session, transfer: Transfer, doubtful: Collection[Sent], *, answered: bool) -> None:
+def recover(
+    session: Session,
+    transfer: Transfer,
+    doubtful: Collection[Sent],
+    *,
+    answered: bool,
+    discarded: Collection[int] = (),
+) -> None:
     """Sets the `new_uid` of each message in the target, and removes from the source any that is in both.
 
-    Unless the server has `answered` the last command, it may still be at work on it.
+    Unless the server has `answered` the last command, it may still be at work on it. `discarded` are the UIDs
+    in the target whose files the user has deleted since the last sync.
     """
     if not answered:
         _wait_until_steady(session, transfer.server_target)
@@ -31,12 +39,14 @@ def recover(session: Session, transfer: Transfer, doubtful: Collection[Sent], *,
     if not suspects:
         return
     copies = session.contents({uid for uids in candidates.values() for uid in uids})
+    # The user may have seen a message twice and deleted the copy. Then the original has to stay.
+    kept = session.search(copies, "UNDELETED").difference(discarded)
     originals = _originals(session, transfer, suspects)
     # One that has left the source takes its copy first, so that its twin is not removed for nothing.
     for each in sorted(suspects, key=lambda each: each.uid in originals):
         uids = [uid for uid in candidates[each.fingerprint] if uid in copies]
         if each.uid in originals:
-            uids = [uid for uid in uids if copies[uid] == originals[each.uid]]
+            uids = [uid for uid in uids if uid in kept and copies[uid] == originals[each.uid]]
         else:
             # A placeholder's key is not that of the real message.
             uids.sort(key=lambda uid: copies[uid][0] != each.key)

@@ -12,15 +12,15 @@ from typing import TYPE_CHECKING
 from mailsort.errors import MailsortError
 from mailsort.mailbox.skipped import Skipped
 from mailsort.maildir.files import fresh_name
-from mailsort.maildir.move import GONE, Moves
+from mailsort.maildir.move import COPY, GONE, Moves
 from mailsort.maildir.syncers.syncer import Obstacle, merged
-from mailsort.moving.movers import LocalMover, Mover, RunContext
+from mailsort.moving.movers import LocalMover, Mover, RunContext, UnusableFolderError
 from mailsort.moving.outcome import Outcome
-from mailsort.moving.plan import FILING
+from mailsort.moving.plan import FILING, UNDO
 from mailsort.moving.servers import Servers
 from mailsort.moving.sync_setup import SyncSetup
 from mailsort.server.failures import InterruptedSessionError, RefusedCommandError, ServerError
-from mailsort.store import journal, transfers
+from mailsort.store import journal, reversals, transfers
 from mailsort.store.journal import Batch, Run
 
 if TYPE_CHECKING:
@@ -71,6 +71,8 @@ class Runner:
         for source, target in dict.fromkeys((batch.source, batch.target) for batch in batches):
             try:
                 waiting.append(self._persevere(source, target))
+            except UnusableFolderError as error:
+                self._give_up(source, target, error)
             except RefusedCommandError as error:
                 waiting.append(self._refused(source, target, error))
             except ServerError as error:
@@ -149,6 +151,8 @@ class Runner:
             mover = LocalMover(self._context, setup, self._filled, resumed=self._resumed)
         if obstacle := mover.prepare(target):
             return obstacle
+        if self._run.kind == UNDO:
+            batches = self._without_copies(batches)
         for batch in batches:
             if syncer := mover.busy_syncer(target):
                 return Obstacle(f"Waiting for {syncer.name} to finish")
@@ -161,6 +165,24 @@ class Runner:
                 self._stop(batch)
                 raise
         return None
+
+    def _without_copies(self, batches: list[Batch]) -> list[Batch]:
+        """An undo leaves a message that the user has copied back meanwhile."""
+        back = self._context.came_back(batches[0])
+        for batch in batches if back else ():
+            columns = journal.read_columns(self._state, batch.id)
+            if copies := [index for index, key in enumerate(columns[0]) if key in back]:
+                reversals.close(self._state, batch.undoes or 0, len(copies))
+                self._reconcile(batch, keep_rest=True, without=back)
+                self._skip(batch, columns, dict.fromkeys(copies, COPY))
+        return self._pending(batches[0].source, batches[0].target)
+
+    def _give_up(self, source: str, target: str, error: UnusableFolderError) -> None:
+        for batch in self._pending(source, target):
+            columns = journal.read_columns(self._state, batch.id)
+            journal.settle(self._state, batch, columns, {}, finished=error.for_good)
+            self._skip(batch, columns, dict.fromkeys(range(batch.count), f"cannot be moved, as {error}"))
+        self._state.commit()
 
     def _move(self, mover: Mover, batch: Batch) -> None:
         columns = journal.read_columns(self._state, batch.id)

@@ -1,16 +1,18 @@
 """The second way to move mail: the server does it, and the syncer brings the result down."""
 
-import errno
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from mailsort.maildir.files import unique_part
+from mailsort.mailbox.roles import roles_of
+from mailsort.maildir.files import scan_mail, unique_part
 from mailsort.maildir.folders import make_folder
 from mailsort.maildir.move import COPY, DELETED, FLAGGED, GONE, Moves, Result
+from mailsort.maildir.purposes import DISCARDED
 from mailsort.maildir.syncers.syncer import IMAP_FLAGS, Obstacle, Synced, Syncer
 from mailsort.moving.locating import Located, Locator, identify, reference
-from mailsort.moving.movers import Mover, RunContext
+from mailsort.moving.lookup import finder_for
+from mailsort.moving.movers import Mover, RunContext, UnusableFolderError
 from mailsort.moving.plan import FILING, UNDO
 from mailsort.moving.recovery import recover
 from mailsort.moving.servers import Servers
@@ -47,15 +49,29 @@ class ServerMover(Mover):
 
     def redirected(self, target: str) -> tuple[str, str]:
         """The route by the names under which the syncer has, or will have, the server's two folders."""
-        tree, source = self.context.tree, self.setup.source
+        tree, planned = self.context.tree, target
         if not tree.exists(target):
             target = tree.name_of(self._syncer.actual_folder(tree.path(target), self._session.namespace))
-        if (name := self._name(source)) and name not in self._session.folders:
-            # mbsync keeps the old folder after a rename on the server, and a rename keeps the UIDVALIDITY.
-            validity = self._syncer.synced(self.setup.path, name).validity
-            same = [each for each in tree.folders() if self._validity(each) == validity]
-            source = same[0] if len(same) == 1 and same[0] != target else source
-        return source, target
+        elif self.context.run.kind == UNDO:
+            target = self._renamed(target)
+        source = self._renamed(self.setup.source)
+        return (source, target) if source != target else (self.setup.source, planned)
+
+    def _renamed(self, folder: str) -> str:
+        """mbsync keeps the old folder after a rename on the server, and a rename keeps the UIDVALIDITY."""
+        tree, name = self.context.tree, self._name(folder)
+        if name is None or name in self._session.folders:
+            return folder
+        validity = self._syncer.synced(tree.path(folder), name).validity
+        roles = roles_of(self.context.mailbox, folder)
+        # Clients delete a folder by renaming it into the trash.
+        kept = (each for each in roles.paths if roles.special.get(each) not in DISCARDED)
+        same = [
+            each
+            for each in kept
+            if self._syncer.is_set_to_sync(roles.paths[each]) and self._validity(each) == validity
+        ]
+        return same[0] if len(same) == 1 else folder
 
     def prepare(self, target: str) -> Obstacle | None:
         context, source = self.context, self.setup.source
@@ -108,7 +124,10 @@ class ServerMover(Mover):
         if transfer is None:
             return {}
         with self._whole_commands() as session:
-            recover(session, transfer, transfer.messages, answered=False)
+            path = self.context.tree.path(batch.target)
+            synced = self._syncer.synced(path, transfer.server_target)
+            files = Locator(session, finder_for(path, tuple), synced, self._syncer.uid_mark(path))
+            recover(session, transfer, transfer.messages, answered=False, discarded=files.discarded())
         return self._confirm(transfer)
 
     @contextmanager
@@ -211,6 +230,13 @@ class ServerMover(Mover):
         elif use is None:
             reason = "The server no longer has"
             advice = "It was renamed or deleted there. `mailsort undo` cancels a plan that needs it."
+            if kind == UNDO and not is_target:
+                raise UnusableFolderError(f"{folder} has been deleted on the server", for_good=True)
+            if kind == UNDO:
+                remedy = (
+                    "" if any(scan_mail(path)) else f". Remove {path} too, and undo again to make it anew"
+                )
+                raise UnusableFolderError(f"the server no longer has {folder}{remedy}")
         elif use in _VIEWS or (is_target and use in _NOT_FOR_FILING and kind != UNDO):
             reason, advice = f"No mail moves to or from what the server marks as \\{use.title()}", ""
         elif (
@@ -221,7 +247,7 @@ class ServerMover(Mover):
         else:
             return None
         if kind == FILING and is_target:
-            raise OSError(errno.ENOENT, f"{reason[0].lower()}{reason[1:]} it")
+            raise UnusableFolderError(f"{reason[0].lower()}{reason[1:]} {folder}")
         return Obstacle(reason, advice, (), True, (folder,))
 
     def _unsynced(self, folder: str) -> Obstacle:

@@ -1,6 +1,7 @@
 """The work around a move on the server: the sync before it, and the one that brings it down."""
 
 from pathlib import Path
+from sqlite3 import Connection
 from typing import Self
 
 from mailsort.mailbox.opening import Mailbox
@@ -52,6 +53,22 @@ class Servers:
                 self._warn(f"{error.message} What you have changed here since the move has not reached it.")
                 arrived = False
         return arrived
+
+    def mail_in(self, state: Connection, folder: str) -> int | None:
+        """How many undeleted messages the server has in `folder`. None if it cannot be asked."""
+        setup = SyncSetup(self._mailbox.refreshed(), folder)
+        if not (setup.on_server and setup.account):
+            return 0
+        try:
+            session = self.sessions.of(setup.account, state)
+            name = setup.account.syncer.server_name(setup.path, session.namespace, session.folders)
+            if name is None or name not in session.folders:
+                return None if name is None else 0
+            session.select(name)
+            return len(session.search(session.uids_from(1), "UNDELETED"))
+        except ServerError:
+            self.sessions.drop(setup.account)
+            return None
 
     def _bring_down(self, transits: list[Transit], run_syncer: bool) -> bool:
         def watch(stage: str, done: int, total: int) -> None:

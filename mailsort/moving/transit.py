@@ -6,9 +6,11 @@ longer tell the server, so it is passed on to the moved message.
 
 from __future__ import annotations
 
+import math
 import os
 import time
 from collections.abc import Mapping
+from functools import cache
 from sqlite3 import Connection
 from typing import TYPE_CHECKING
 
@@ -95,6 +97,8 @@ class Transit:
         paired = {uid for uid, _ in synced.pairs.values()}
         may_delete = self._may_delete and synced.complete and len(self._seen) == len(SIDES)
         self._awaited = set()
+        # With both files in sight, deleting one is tidying up a duplicate.
+        newest = cache(self._newest_download)
         for transfer, found in zip(self.transfers, files, strict=True):
             for each, file in zip(transfer.messages, found, strict=True):
                 unsynced = each.uid in paired and synced.validity == transfer.source_validity
@@ -105,7 +109,8 @@ class Transit:
                 place = transfer.batch, each.position
                 before = self._changes.get(place, each.flags)
                 flags = flags_of(file) if file else before + "T"
-                if not (unsynced and may_delete):
+                deleted = "T" in flags and "T" not in before and unsynced and may_delete
+                if not (deleted and newest(transfer.target, transfer.server_target) < each.new_uid):
                     flags = flags.replace("T", "") + ("T" if "T" in before else "")
                 if set(flags) == set(each.flags):
                     self._changes.pop(place, None)
@@ -133,18 +138,18 @@ class Transit:
 
         After a whole sync it has, even if another device took the mail out of it first.
         """
-        newest: dict[str, int] = {}
+        newest = cache(self._newest_download)
         for transfer in list(self.transfers):
             if transfer.batch in self._awaited:
                 continue
-            if not just_synced:
-                if transfer.target not in newest:
-                    synced = self.account.syncer.synced(
-                        self._tree.path(transfer.target), transfer.server_target
-                    )
-                    newest[transfer.target] = max((uid for uid, _ in synced.pairs.values()), default=0)
-                if newest[transfer.target] < max(each.new_uid for each in transfer.messages):
-                    continue
+            last = max(each.new_uid for each in transfer.messages)
+            if not just_synced and not last <= newest(transfer.target, transfer.server_target) < math.inf:
+                continue
             self.transfers.remove(transfer)
             transfers.remove(state, transfer.batch)
         state.commit()
+
+    def _newest_download(self, folder: str, server_name: str) -> float:
+        """The highest UID that the syncer has brought down to `folder`. Infinite if a sync was cut short."""
+        synced = self.account.syncer.synced(self._tree.path(folder), server_name)
+        return max((uid for uid, _ in synced.pairs.values()), default=0) if synced.complete else math.inf

@@ -445,3 +445,55 @@ def test_a_file_that_a_second_channel_removes_is_not_taken_for_deleted(server, r
     file_of(root, "dogs unread").unlink()
     finish_pending(mailbox)
     assert server.contents()["dogs unread"] == ("Pets", set())
+
+
+def test_deleting_the_old_file_beside_its_download_deletes_nothing_else(server, root, before_sync):
+    server.imap.create("Pets")
+    syncer = Mbsync(server, root)
+    mailbox, old = connected(syncer), file_of(root, "dogs unread")
+    before_sync.write_text("exit 1")
+    apply(mailbox, plan_for(mailbox, {"Pets": "dogs"}, kind=FILING))
+    syncer.sync(only="main:Pets")
+    old.unlink()
+    finish_pending(mailbox)
+    assert server.contents()["dogs unread"] == ("Pets", set())
+
+
+def test_a_folder_is_not_called_empty_while_the_server_has_mail_in_it(server, root):
+    server.imap.create("Old")
+    server.append("small", folder="Old")
+    server.append("large", folder="Old", body="many words " * 2000)
+    connected(OfflineImap(server, root, account="maxsize = 10000"))
+    done = run("rename", "Old", "Fresh", "--yes", maildir=root)
+    assert "Now empty" not in done.stdout
+    assert "Old still has 1 message" in done.stderr
+
+
+def test_an_undo_whose_folder_the_server_has_lost_says_how_to_go_on(server, root):
+    server.imap.create("Old")
+    server.append("kept", folder="Old")
+    mailbox = connected(Mbsync(server, root))
+    apply(mailbox, plan_for(mailbox, {"Fresh": 1}, source="Old"))
+    server.imap.delete("Old")
+    outcome = undo(mailbox)
+    assert (outcome.waiting, f"Remove {root}/Old" in outcome.skipped[0].reason) == ([], True)
+    shutil.rmtree(root / "Old")
+    assert undo(mailbox).moved == {"Old": 1}
+    assert counts(root) == {"INBOX": 5, "Old": 1}
+
+
+def test_an_undo_leaves_a_message_that_has_been_copied_back(server, root):
+    mailbox = connected(Mbsync(server, root))
+    apply(mailbox, plan_for(mailbox, {"Pets": "cats"}))
+    server.change("cats read", "COPY", "INBOX")
+    assert [each.reason for each in undo(mailbox).skipped] == [COPY]
+    assert counts(root) == {"INBOX": 5, "Pets": 1}
+
+
+def test_an_undo_does_not_fetch_a_deleted_folder_from_the_trash(server, root):
+    mailbox = connected(Mbsync(server, root, VERBATIM + "\nTrash Bin"))
+    assert "TrashNewOnly" in preview(mailbox, plan_for(mailbox, CATS)).notes[0]
+    Mbsync(server, root)
+    apply(mailbox, plan_for(mailbox, {"Ads": "dogs"}))
+    server.imap.rename("Ads", "Trash.Ads")
+    assert (undo(mailbox).waiting, folders_of(server)) == ([], {"dogs unread": "Trash.Ads"})

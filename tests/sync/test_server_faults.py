@@ -1,6 +1,7 @@
 """Whatever goes wrong with the server ends in a plan that `apply` finishes or `undo` takes back."""
 
 import shutil
+from contextlib import closing
 
 import pytest
 
@@ -12,10 +13,11 @@ from mailsort.moving.apply import apply, finish_pending
 from mailsort.moving.plan import FILING
 from mailsort.moving.undo import undo
 from mailsort.reports.history import runs
-from tests.mail import counts
-from tests.moving.plans import plan_for
+from tests.mail import counts, mail_files
+from tests.moving.plans import configure, plan_for
+from tests.sync.conftest import with_pets
 from tests.sync.programs import Mbsync, OfflineImap, connected
-from tests.sync.relay import HANG_UP, HANG_UP_AFTER
+from tests.sync.relay import HANG_UP, HANG_UP_AFTER, Relay
 
 pytestmark = pytest.mark.usefixtures("before_sync")
 PETS = {"Cats": "cats", "Dogs": "dogs"}
@@ -210,3 +212,25 @@ def test_undo_finds_mail_in_a_folder_that_has_been_renumbered(server, root):
 
 def test_real_kills_lose_and_duplicate_nothing(dovecot, dovecot_without_move, root):
     assert kill_on_servers(root.parent, 4, 60, [dovecot, dovecot_without_move]).kills == 4
+
+
+@pytest.mark.parametrize("where", ["on the phone", "here"])
+def test_a_copy_that_the_user_has_deleted_does_not_cost_the_original(dovecot_without_move, root, where):
+    server = with_pets(dovecot_without_move)
+    syncer = Mbsync(server, root)
+    with closing(Relay(dovecot_without_move)) as relay:
+        configure(f"[[servers]]\nport = {relay.port}")
+        mailbox = connected(syncer)
+        relay.at("UID COPY", HANG_UP_AFTER)
+        relay.at("AUTHENTICATE", HANG_UP, skip=1, times=99)
+        assert apply(mailbox, plan_for(mailbox, {"Dogs": "dogs"})).waiting
+        if where == "here":
+            syncer.sync()
+            mail_files(root / "Dogs")[0].unlink()
+        else:
+            server.imap.select("Dogs")
+            server.imap.store("1", "+FLAGS", r"(\Deleted)")
+        relay.mend()
+        finish_pending(mailbox)
+    assert server.contents()["dogs unread"] == ("Dogs", set())
+    server.imap.logout()

@@ -222,9 +222,14 @@ class Mbsync(Syncer):
         return notes
 
     def download_notes(self, source: Path) -> list[str]:
-        if all(channel.expunges_locally for channel in self._channels_of(source)):
-            return []
-        return ["Without `Expunge Both`, mbsync leaves the old files in the Maildir, marked as deleted."]
+        channels = self._channels_of(source)
+        if not all(channel.expunges_locally for channel in channels):
+            return ["Without `Expunge Both`, mbsync leaves the old files in the Maildir, marked as deleted."]
+        if any(channel.trashes_locally for channel in channels):
+            return [
+                "mbsync's `Trash` setting will put each old file in the trash. `TrashNewOnly yes` stops that."
+            ]
+        return []
 
     def _box(self, folder: Path) -> str:
         return "/".join(self.layout.levels(folder))

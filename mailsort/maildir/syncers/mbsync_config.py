@@ -77,6 +77,7 @@ class Channel(msgspec.Struct, frozen=True):
     follows: bool
     """It brings down both new mail and deletions."""
     expunges_locally: bool
+    trashes_locally: bool
     copies_dates: bool
     max_download: int
     own_state: str
@@ -273,6 +274,7 @@ def _channel(
         expunges=bool(expunged & remotely),
         follows=_carries(sync, down, "new") and _carries(sync, down, "delete", "gone"),
         expunges_locally=bool(expunged & locally),
+        trashes_locally="trash" in store and not _is_on(store, "trashnewonly"),
         copies_dates=bool(words["copyarrivaldate"] & _YES),
         max_download=_max_size(store),
         own_state=_place(_last(own, "syncstate"), directory),
