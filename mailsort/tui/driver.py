@@ -46,10 +46,8 @@ class TerminalDriver(LinuxDriver):
                     os.kill(os.getpid(), signal.SIGHUP)
                     return
                 typed = decode(data)
-                while (
-                    typed.endswith("\x1b") and self._has_input(_SEQUENCE_SECONDS) and (data := self._read())
-                ):
-                    typed += decode(data)
+                while data and typed.endswith("\x1b") and self._has_input(_SEQUENCE_SECONDS):
+                    typed += decode(data := self._read())
                 typed = _LONE_ESCAPE.sub(_ESCAPE_KEY, typed)
             for event in parser.feed(typed) if typed else parser.tick():
                 self.process_message(event)

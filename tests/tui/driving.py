@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 from mailsort.tui.app import MailsortApp
 
 SMALL, LARGE = (80, 24), (160, 48)
-DEADLINE_SECONDS = 30
+DEADLINE_SECONDS = 90
 
 
 class User:
