@@ -108,9 +108,11 @@ class Describer:
         return offer_names(filter(None, wordings))
 
     def _covers_all(self, term: int, parent: Profile, children: Sequence[Labels]) -> bool:
+        least = topics.TUNING.small_child * sum(map(len, children))
         return parent.coverage(term) >= topics.TUNING.enough and all(
             self._terms.profile(rows[:SAMPLE]).coverage(term) >= topics.TUNING.every_child
             for rows in children
+            if len(rows) >= least
         )
 
     def _wording(self, rows: Labels, parent: str) -> tuple[list[str], list[Term]]:
@@ -118,8 +120,7 @@ class Describer:
         if (key := (hash(rows.tobytes()), parent)) not in self._worded:
             profile = self._terms.profile(rows)
             terms = self._top(profile, self._subjects(rows))
-            # A parent such as "Japan & More" is named after a child.
-            avoided = set() if topics.AND in parent else self._phrases.keys(words_of(parent))
+            avoided = self._phrases.keys(topics.said_by(parent))
             wordings = self._wordings(rows, profile, terms, avoided, nested=bool(parent))
             fresh = (text for text in wordings if text and text.casefold() != parent.casefold())
             self._worded[key] = offer_names(fresh), terms

@@ -45,7 +45,8 @@ class Origins:
         self.workplace = {
             name
             for name, count in letters.most_common(1)
-            if count > WORKPLACE_SHARE * self.letters and (name in own or staff[name] >= WORKPLACE_STAFF)
+            if count > WORKPLACE_SHARE * self.letters
+            and staff[name] >= (TEAM if name in own else WORKPLACE_STAFF)
         } - MAIL_PROVIDERS
         """The user's organisation, if much of people's mail is from there."""
 

@@ -48,7 +48,7 @@ _PARTICLES = {"el", "la", "las", "le", "los", "van"}
 _SHOUTED = re.compile(r"^[^a-z]*$|[A-Z]{5}\W+[A-Z]{3}|[A-Z]{3}\W+[A-Z]{5}")
 _NO_VOWELS = re.compile("[b-df-hj-np-tv-xz]+")
 _NO_NOUN = re.compile(r"[a-z]{3,}(?:[^e]ed|[^ipb]ly|ional|ental|ous|ful)")
-_CODE = re.compile(r"\S+@\S+|https?://\S+|\b[^\W\d]+-\d\w*|\.\w{3,4}\b")
+_CODE = re.compile(r"\S+@\S+|https?://\S+|\b[^\W\d]\w*-\d\w*|\.\w{3,4}\b")
 
 
 class Phrase(NamedTuple):

@@ -11,6 +11,7 @@ from mailsort.naming.names import FALLBACK
 from mailsort.naming.phrases import Phrase
 from mailsort.naming.terms import Profile
 from mailsort.naming.wordlists import THEMES
+from mailsort.reading.words import words_of
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,8 @@ class TopicTuning:
     """A phrase in this share of people's subjects is what they work on, and a better name than theirs."""
     every_child: float = 0.25
     """The coverage that a phrase needs in each subfolder, to name their parent."""
+    small_child: float = 0.05
+    """Except in those with less than this share of its mail."""
     most_work: float = 0.25
     """A parent with this share of people's mail, from colleagues on many topics, is plainly Work."""
 
@@ -87,6 +90,11 @@ def after_child(offers: Iterable[Sequence[str]]) -> str:
         if names[0] not in (WORK, FALLBACK):
             return next((name for name in names if AND not in name), names[0].partition(AND)[0]) + MORE
     return ""
+
+
+def said_by(parent: str) -> list[str]:
+    """The words that a subfolder need not repeat. "Japan & More" says nothing of them all."""
+    return [] if AND in parent else [*words_of(parent), *THEMES.get(parent, ())]
 
 
 def is_repeated(text: str, other: str) -> bool:

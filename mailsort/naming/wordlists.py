@@ -34,7 +34,7 @@ files final follow form happy help idea important info information issue issues 
 letter link list mail mar meeting memo misc monthly morning need new nice night nite note notes notice
 number part plan problem question questions reminder reply report request response review revision sat
 schedule status stuff summary sun team test thing things time update updates urgent version wed week
-weekly year frage fragen termin einladung erinnerung"""
+weekly year frage fragen termin einladung erinnerung angaben prozent"""
 VAGUE = frozenset(_VAGUE.split())
 """They fit any topic, and so make a name only as part of a phrase."""
 
@@ -57,7 +57,7 @@ _THEMES = {
     "Housing": "rent landlord lease tenant mortgage apartment miete wohnung nebenkosten",
     "Meetings": "meeting meetings agenda minutes calendar attend attendees reschedule",
     "News": "news article articles press reuters reporter headlines newsletter",
-    "Personal": "love fun weekend dinner birthday party wedding friends hope funny joke",
+    "Personal": "love fun weekend dinner birthday party wedding friends hope funny joke cute baby beer",
     "Recruiting": "resume résumé candidate candidates interview interviews recruiting hiring applicant",
     "School": "school teacher homework pupils classroom parents",
     "Sports": "game games football soccer league tournament golf basketball playoffs",

@@ -96,6 +96,11 @@ def test_a_parent_is_named_by_what_all_its_children_share_and_they_by_the_rest()
     assert [describer.names(rows, parent="Heron")[0] for rows in children] == ["Budget", "Firmware"]
 
 
+def test_subfolders_do_not_repeat_their_parents_theme():
+    describer = describer_of({"subject": "Agreement {}: Heron"})
+    assert "Agreement" not in describer.names(np.arange(20), parent="Contracts")
+
+
 def test_a_parent_is_not_named_after_its_largest_child_alone():
     describer = describer_of(*[{"subject": "Rowing {}"}] * 3, {"subject": "Chess {}"})
     assert describer.parent_names([np.arange(60), np.arange(60, 80)])[0] == "Rowing & More"
