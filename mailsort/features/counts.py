@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import chain, count, islice
 
@@ -55,25 +56,27 @@ def count_words(messages: Iterable[Message], *, keep_footers: bool = False) -> t
     kept: list[Message] = []
     texts, subjects, involved, left_out = [], [], [], []
     footers = None
-    while block := list(islice(waiting, BLOCK)):
-        words, parts = vocabulary.number(list(chain.from_iterable(map(_parts_of, block))))
-        rows, part = np.divmod(parts, len(PART_WEIGHTS))
-        weights, in_subject = PART_WEIGHTS[part], part == 0
-        covered = np.zeros(len(words), bool)
-        if not keep_footers:
-            footers = footers or Footers(block, words[~in_subject], rows[~in_subject])
-            covered = ~in_subject & footers.cover(words)
-        left_out.append(_tally(len(block), rows[covered], words[covered], weights[covered]))
-        texts.append(_tally(len(block), rows, words, weights * ~covered))
-        subjects.append(_tally(len(block), rows[in_subject], words[in_subject], weights[in_subject]))
+    with ThreadPoolExecutor(1) as pool:
+        while block := list(islice(waiting, BLOCK)):
+            words, parts = vocabulary.number(list(chain.from_iterable(map(_parts_of, block))))
+            rows, part = np.divmod(parts, len(PART_WEIGHTS))
+            weights, in_subject = PART_WEIGHTS[part], part == 0
+            covered = np.zeros(len(words), bool)
+            if not keep_footers:
+                footers = footers or Footers(block, words[~in_subject], rows[~in_subject])
+                covered = ~in_subject & footers.cover(words)
+            left_out.append(_tally(len(block), rows[covered], words[covered], weights[covered]))
+            texts.append(pool.submit(_tally, len(block), rows, words, weights * ~covered))
+            subjects.append(_tally(len(block), rows[in_subject], words[in_subject], weights[in_subject]))
 
-        named = list(map(_parties_of, block))
-        numbers = np.fromiter(map(parties.__getitem__, chain.from_iterable(named)), np.int32)
-        rows = np.repeat(np.arange(len(block)), list(map(len, named)))
-        involved.append(_tally(len(block), rows, numbers, np.ones(len(rows), np.float32)))
-        kept += [replace(message, words="", quoted_words="") for message in block]
+            named = list(map(_parties_of, block))
+            numbers = np.fromiter(map(parties.__getitem__, chain.from_iterable(named)), np.int32)
+            rows = np.repeat(np.arange(len(block)), list(map(len, named)))
+            involved.append(_tally(len(block), rows, numbers, np.ones(len(rows), np.float32)))
+            kept += [replace(message, words="", quoted_words="") for message in block]
     spellings = vocabulary.words()
-    text, subject, footer = (_stack(each, len(spellings)) for each in (texts, subjects, left_out))
+    tallies = ([each.result() for each in texts], subjects, left_out)
+    text, subject, footer = (_stack(each, len(spellings)) for each in tallies)
     return kept, Counts(spellings, text, subject, list(parties), _stack(involved, len(parties)), footer)
 
 

@@ -23,14 +23,12 @@ from mailsort.arrays import (
     squared_lengths,
 )
 from mailsort.features.corpus import Corpus
-from mailsort.features.subjects import topic_of
 from mailsort.reading.message import Message
 
 NEARLY_THE_SAME = 0.8
 """The cosine above which two messages with one sender and subject are near-duplicates."""
 UNITS_PER_SERIES = 7
 """As a single unit, a long series would pass for a one-off."""
-_NO_DIGITS = str.maketrans("", "", "0123456789")
 
 
 @dataclass(frozen=True)
@@ -66,7 +64,7 @@ def find_units(corpus: Corpus, rows: Labels) -> Units:
 def _near_duplicates(messages: Sequence[Message], vectors: Sparse, lengths: Floats) -> tuple[Labels, Labels]:
     """Pairs of rows. Left apart, the issues of a daily report would have only each other for neighbours."""
     templates = number_values(
-        (message.sender, topic_of(message.subject)[0].lower().translate(_NO_DIGITS)) for message in messages
+        (message.sender, message.subject.encode().translate(None, b"0123456789")) for message in messages
     )
     firsts = np.unique(templates, return_index=True)[1][templates]
     later = np.flatnonzero(firsts != np.arange(len(firsts)))

@@ -58,11 +58,14 @@ class Ensemble:
         """As many folders and parents as the members find, in a mailbox of so many `messages`."""
         tuning = self.tuning
         most = int(np.clip(tuning.folders_per_root * messages**0.5, FEWEST_FOLDERS_ALLOWED, MOST_FOLDERS))
+        fewest_parents = max(2, int(tuning.parents_per_root * messages**0.5))
 
         def member(own: Pieces, shift: float) -> Member:
             merges = merge(own.clusters, tuning.natural.cost)
             folders = merges.cut(2, most, tuning.folder_limit + shift)
-            parents = merges.cut(2, min(most_parents, cluster_count(folders)), tuning.parent_limit + shift)
+            parents = merges.cut(
+                fewest_parents, min(most_parents, cluster_count(folders)), tuning.parent_limit + shift
+            )
             return finish(self.space, folders[own.labels], parents[own.labels], tuning.natural, tuning)
 
         shifts = tuning.limit_spread * np.linspace(-1, 1, len(pieces) + 2)[1:-1]

@@ -66,7 +66,9 @@ def cut_into_pieces(
     """k-means on the `embeddings`, and then expectation maximisation. Merging will compare the `topics`."""
     weights = np.sqrt(documents.weights)
     odds = weights / exponentials(documents.keys, seed)
-    centres = add_centres(embeddings, embeddings[[odds.argmax()]], count, lambda far: (far * odds).argmax())
+    centres = add_centres(
+        embeddings, embeddings[[odds.argmax()]], count, lambda far: int((far * odds).argmax())
+    )
     labels = np.maximum(lloyd(embeddings, centres, weights, KMEANS_ROUNDS).labels, 0)
     labels = refine(space, labels, tuning.natural.evidence, tuning.piece_rounds).labels
     return Pieces(labels, Clusters.of(space, labels, documents.weights**0.8, topics, documents.days))

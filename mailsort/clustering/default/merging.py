@@ -65,7 +65,7 @@ class Merges(NamedTuple):
 
     def cut(self, fewest: int, most: int, limit: float = 0) -> Labels:
         """Each cluster's group, once `most` are left and the next merge would cost more than the `limit`."""
-        count = np.clip(len(self.groups) - np.count_nonzero(self.costs < limit), min(fewest, most), most)
+        count = int(np.clip(len(self.groups) - np.count_nonzero(self.costs < limit), min(fewest, most), most))
         return np.unique(self.groups[max(len(self.groups) - count, 0)], return_inverse=True)[1]
 
 

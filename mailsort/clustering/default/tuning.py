@@ -84,6 +84,8 @@ class Tuning(NamedTuple):
     """Members' limits lie up to this far above and below those."""
     folders_per_root: float = 0.9
     """There are at most this many folders times the square root of the number of messages."""
+    parents_per_root: float = 0.05
+    """And at least this many parents, as far as there is room, so that much mail is spread over many."""
     large_messages: int = 1500
     large_share: float = 0.06
     """A cluster beyond both is clustered again."""
