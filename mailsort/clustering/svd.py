@@ -18,6 +18,6 @@ def main_axes(vectors: Sparse, count: int) -> Floats:
     if min(vectors.shape) <= 2 * count + 1:  # ARPACK needs room for twice the vectors that it looks for.
         return np.ascontiguousarray(np.linalg.svd(vectors.toarray(), full_matrices=False)[2][:count].T)
     start = np.random.default_rng(0).random(min(vectors.shape), np.float32)
-    _, values, axes = svds(vectors, count, tol=TOLERANCE, v0=start, return_singular_vectors="vh")
+    _, values, axes = svds(vectors, count, tol=TOLERANCE, v0=start)
     # Beyond the matrix's rank, the directions are arbitrary.
     return np.ascontiguousarray(axes[values > 1e-3 * values.max()][::-1].T)

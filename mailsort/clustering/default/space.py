@@ -80,7 +80,7 @@ class Space(Views):
         topics = self.topics
         for _ in range(steps):
             topics = self.neighbours @ topics + np.float32(0.01) * topics
-        return normalise_rows(topics - topics.mean(axis=0))
+        return normalise_rows(dense(topics - topics.mean(axis=0)))
 
     def links_between(self, labels: Labels) -> Floats:
         """Clusters x clusters: the summed links."""
