@@ -95,9 +95,14 @@ def finish_pending(
             backoff.note_success(work)
         elif not resting:
             backoff.note_failure(work, [])
+    warnings = [] if resting else servers.warnings
     if servers.brought_down:
-        run_hook(mailbox)
-    return [finish_run(mailbox, Outcome(run.id, run.kind), progress, unattended=unattended) for run in runs]
+        warnings += filter(None, [run_hook(mailbox)])
+    outcomes = [
+        finish_run(mailbox, Outcome(run.id, run.kind), progress, unattended=unattended) for run in runs
+    ]
+    # Like a filing, bringing down what has already moved is no plan for a caller to announce.
+    return [*outcomes, Outcome(kind=FILING, warnings=warnings)] if warnings else outcomes
 
 
 def give_up(mailbox: Mailbox, state: Connection, run: Run, folder: str | None = None) -> None:

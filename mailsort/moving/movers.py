@@ -8,7 +8,7 @@ from functools import partial
 from sqlite3 import Connection
 
 from mailsort.mailbox.opening import Mailbox
-from mailsort.maildir.files import unique_part
+from mailsort.maildir.files import scan_mail, unique_part
 from mailsort.maildir.finder import Finder
 from mailsort.maildir.folders import make_folder
 from mailsort.maildir.move import Moves, Renamer, Result
@@ -61,6 +61,8 @@ class RunContext:
 
     def came_back(self, batch: Batch) -> set[str]:
         """The keys of the mail that has reached an undo's target by other means, since the undone run."""
+        if batch.target not in self._came_back and not any(scan_mail(self.tree.path(batch.target))):
+            self._came_back[batch.target] = set()
         if batch.target not in self._came_back:
             batches = [
                 each for each in journal.batches_of(self.state, self.run.id) if each.target == batch.target

@@ -45,6 +45,8 @@ def sync(mailbox: Mailbox, syncer: Syncer, progress: Progress, folders: Sequence
     """
     import subprocess
 
+    if is_in_own_sync(mailbox):
+        return "This runs inside another mailsort's sync, so no second sync was started."
     with locked(mailbox.state_path.with_name("sync.lock"), progress, seconds=_LONGEST_SECONDS):
         if not wait_until_idle(syncer, folders, progress, _OTHER_SYNC_SECONDS):
             return f"Another {syncer.name} is running, so mailsort did not start one."

@@ -235,6 +235,7 @@ def test_what_the_user_does_to_the_old_files_before_the_sync_survives(server, ro
     outcome = apply(mailbox, plan_for(mailbox, {"Pets": "s "}, kind=FILING))
     assert (outcome.total, counts(root)) == (3, {"INBOX": 5})
     assert "has moved on the server" in outcome.warnings[-1]
+    assert "exited with 1" in finish_pending(mailbox)[0].warnings[0]
 
     set_flags(root, "dogs unread", "FS")
     file_of(root, "cats read").unlink()
