@@ -1,6 +1,7 @@
 """The folder tree, the state of filing, and what mailsort has done."""
 
 import asyncio
+import time
 from functools import partial
 from typing import ClassVar
 
@@ -24,7 +25,9 @@ from mailsort.tui.widgets.page import Page
 from mailsort.tui.widgets.rows import Rows
 from mailsort.tui.widgets.text import MUTED, line, paragraph
 
-_POLL_SECONDS = 1
+_POLL_SECONDS, _LONGEST_PAUSE = 1, 3
+_REST = 10
+"""Hundreds of folders take long to look at, so the pause grows to so many times the last look."""
 
 
 class HomeScreen(Page[None]):
@@ -118,6 +121,7 @@ class HomeScreen(Page[None]):
     @work(exclusive=True)
     async def _watch(self) -> None:
         while self.is_active:
+            began = time.process_time()
             try:
                 overview = await asyncio.to_thread(self._poller.look)
             except FAILURES as error:
@@ -125,7 +129,9 @@ class HomeScreen(Page[None]):
             else:
                 if overview != self.overview:
                     self._show(overview)
-            await asyncio.sleep(_POLL_SECONDS)
+            await asyncio.sleep(
+                min(max(_POLL_SECONDS, _REST * (time.process_time() - began)), _LONGEST_PAUSE)
+            )
 
     def _show_failure(self, failure: MailsortError) -> None:
         self.overview = None
