@@ -55,11 +55,12 @@ class Classifier:
         decisions = []
         for row, (message, label) in enumerate(zip(messages, ranking.best.tolist(), strict=True)):
             folder = model.folders[label]
-            if folder and not model.themed[label] and ranking.chance[row] >= _UNLIKE:
+            favoured = folder if ranking.chance[row] >= _UNLIKE else None
+            if favoured and not model.themed[label]:
                 learned = Decision(None, f"It is most like the mail in {folder}, which has no one theme.", 0)
             else:
                 learned = _as_learned(folder, float(confidences[row]), needed[row], reasons[row])
-            decision = self._as_taught(message, precedents.get(row, []), learned) or learned
+            decision = self._as_taught(message, precedents.get(row, []), learned, favoured) or learned
             decisions.append(replace(decision, likely=self._likely(ranking, row)))
         return decisions
 
@@ -74,7 +75,8 @@ class Classifier:
         precedents = self._precedents(messages, counts, vectors)
         for row, message in enumerate(messages if self._lessons else ()):
             learned = Decision(model.folders[labels[row]], "")
-            if taught := self._as_taught(message, precedents.get(row, []), learned):
+            favoured = learned.folder if confidences[row] >= _UNLIKE else None
+            if taught := self._as_taught(message, precedents.get(row, []), learned, favoured):
                 followed = taught.folder is not None and taught.folder in model.folders
                 labels[row] = model.folders.index(taught.folder) if followed else labels[row]
                 confidences[row] = followed
@@ -98,10 +100,12 @@ class Classifier:
         folders, themed = self.model.folders, self.model.themed
         return tuple((name, p) for at, p in pairs if p and themed[at] and (name := folders[at]))[:OFFERED]
 
-    def _as_taught(self, message: Message, precedents: list[Precedent], learned: Decision) -> Decision | None:
+    def _as_taught(
+        self, message: Message, precedents: list[Precedent], learned: Decision, favoured: str | None
+    ) -> Decision | None:
         if lesson := self._lessons.in_thread(message):
             return Decision(lesson.folder, f"{_recalled(lesson)}, and this is the same thread.")
-        lesson = to_follow(precedents)
+        lesson = to_follow(precedents, favoured)
         if lesson and (lesson.folder is None or lesson.folder != learned.folder):
             return Decision(lesson.folder, f"{_recalled(lesson)}, and this is like it, from the same sender.")
         if learned.folder and (lesson := to_heed(precedents, learned.folder)):

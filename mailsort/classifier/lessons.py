@@ -55,12 +55,13 @@ class Lessons:
         return found[:_PER_SENDER] if message.sender else []
 
 
-def to_follow(precedents: Sequence[Precedent]) -> Example | None:
-    """The newest lesson about mail like this, if it settles where that goes."""
+def to_follow(precedents: Sequence[Precedent], favoured: str | None) -> Example | None:
+    """The newest lesson about mail like this, if it settles where that goes. The model has `favoured`."""
     for lesson, cosine, nearness, unopposed in precedents:
         if nearness >= TUNING.nearness_to_follow and cosine >= TUNING.lesson_cosine:
-            # Filing a message from the inbox overrules nothing, so it needs the sender's record behind it.
-            return lesson if lesson.former or unopposed else None
+            # Filing a message from the inbox corrects nothing, so it overrules neither record nor model.
+            agreed = unopposed and (lesson.folder is None or favoured in (None, lesson.folder))
+            return lesson if lesson.former or agreed else None
     return None
 
 

@@ -36,9 +36,10 @@ def themed_classes(examples: Examples, threads: Labels, classes: int) -> Mask:
     labels, vectors = examples.labels, normalise_rows(examples.vectors)
     parts = number_values(zip(labels.tolist(), threads.tolist(), strict=True))
     part_labels = labels[np.unique(parts, return_index=True)[1]]
-    large = cluster_sizes(part_labels, classes) >= TUNING.least_threads
+    counts = cluster_sizes(part_labels, classes)
+    large, margin = counts >= TUNING.least_threads, 1 + TUNING.theme_margin / counts.clip(1)
     within, between = _mean_cosines(vectors, labels, parts, part_labels, classes)
-    blends = within < np.array(TUNING.theme_contrast)[:, None] * between
+    blends = within < np.array(TUNING.theme_contrast)[:, None] * margin * between
     blends[_UNFILED] &= large[NOWHERE]
     suspects = np.flatnonzero(blends.any(axis=0) & large & (within < TUNING.theme_cosine))
     members = {label: np.flatnonzero(labels == label) for label in suspects if label != NOWHERE}
@@ -46,7 +47,8 @@ def themed_classes(examples: Examples, threads: Labels, classes: int) -> Mask:
     if members:
         queries = np.concatenate([spread_over(rows, MAX_QUERIES) for rows in members.values()])
         blends &= (
-            _agreement(vectors, labels, threads, queries, classes) < np.array(TUNING.theme_kappa)[:, None]
+            _agreement(vectors, labels, threads, queries, classes)
+            < np.array(TUNING.theme_kappa)[:, None] * margin
         )
     for label, rows in members.items():
         themed[label] = not blends[:, label].any() or _one_source(examples.traits[rows])

@@ -56,6 +56,8 @@ class Tuning(NamedTuple):
     """It stands out from all other mail, and from the unfiled, if it is so many times as like itself..."""
     theme_kappa: tuple[float, float] = (0.15, 0.08)
     """...or has this kappa with its nearest neighbours."""
+    theme_margin: float = 4.0
+    """Both are raised by this share over its number of threads, as a few can be alike by chance."""
 
     # Calibration
     prior_strength: float = 50.0
