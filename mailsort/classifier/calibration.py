@@ -35,7 +35,7 @@ class Ranking(NamedTuple):
     @property
     def log_odds(self) -> Floats:
         chance = self.chance.clip(_SUREST, 1 - _SUREST)
-        return np.log(chance / (1 - chance))
+        return np.asarray(np.log(chance / (1 - chance)))
 
     def feature(self, name: str) -> Floats:
         return self.features[:, FEATURES.index(name)]

@@ -68,7 +68,7 @@ def _lift(extractor: FeatureExtractor, terms: Sparse, best: Labels) -> Floats:
     cosines = [
         dense(pile[at] @ centroids.T)[np.arange(len(best[at])), best[at]] for at in row_blocks(len(best))
     ]
-    return np.log((np.concatenate(cosines) + _LEAST_COSINE) / (usual[best] + _LEAST_COSINE))
+    return np.asarray(np.log((np.concatenate(cosines) + _LEAST_COSINE) / (usual[best] + _LEAST_COSINE)))
 
 
 def _neighbourhood(extractor: FeatureExtractor, terms: Sparse, ranking: Ranking) -> dict[str, Floats]:

@@ -71,7 +71,7 @@ class TrackRecord(NamedTuple):
         labels, chances, weights = self._window(ranking)
         clear = cluster_sizes(labels, None, weights * chances**_CLEAR_POWER)[ranking.best]
         expected, slack = self.usual_shares[ranking.best] * weights.sum(), TUNING.surge_slack
-        return np.maximum(0, np.log((clear + slack) / (expected + slack)) - TUNING.usual_surge)
+        return np.asarray(np.log((clear + slack) / (expected + slack)) - TUNING.usual_surge).clip(0)
 
     def _window(self, ranking: Ranking) -> tuple[Labels, Floats, Floats]:
         """The latest mail and the new: its likeliest class, the probability of that, and a fading weight."""

@@ -43,7 +43,7 @@ def themed_classes(examples: Examples, threads: Labels, classes: int) -> Mask:
     blends[_UNFILED] &= large[NOWHERE]
     suspects = np.flatnonzero(blends.any(axis=0) & large & (within < TUNING.theme_cosine))
     members = {label: np.flatnonzero(labels == label) for label in suspects if label != NOWHERE}
-    themed = np.arange(classes) != NOWHERE
+    themed: Mask = np.arange(classes) != NOWHERE
     if members:
         queries = np.concatenate([spread_over(rows, MAX_QUERIES) for rows in members.values()])
         blends &= (

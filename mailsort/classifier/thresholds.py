@@ -18,17 +18,16 @@ _HABIT = 0.7
 def by_folder(precision: float, lately: Sequence[Prediction], folders: Sequence[str | None]) -> Floats:
     """The threshold of each folder. `lately` is oldest first.
 
-    Where the user has corrected more of a folder's last filings than `precision` allows, the doubt that is
-    tolerated there shrinks in proportion.
+    Where the user has corrected more of a folder's last filings than `precision` allows, and one besides,
+    the doubt that is tolerated there shrinks in proportion.
     """
     allowed, filed, corrected = 1 - precision, Counter[str | None](), Counter[str | None]()
     for each in reversed(lately):
         if each.filed and filed[each.folder] < TUNING.filings_watched:
             filed[each.folder] += 1
             corrected[each.folder] += each.corrected
-    slack = TUNING.correction_slack
-    excess = np.array([(corrected[name] + slack) / (allowed * filed[name] + slack) for name in folders])
-    return 1 - min(0.5, TUNING.most_doubt * allowed) / np.maximum(1, excess)
+    excess = np.array([corrected[name] / (allowed * filed[name] + 1) for name in folders])
+    return np.asarray(1 - min(0.5, TUNING.most_doubt * allowed) / excess.clip(1))
 
 
 def with_caution(needed: Floats, ranking: Ranking, record: TrackRecord, sizes: Floats) -> Floats:

@@ -26,7 +26,7 @@ def traits_of(messages: Sequence[Message]) -> Labels:
 
 def days_of(messages: Sequence[Message]) -> Floats:
     """The date of each, in days since 1970."""
-    return np.array([message.date for message in messages]) / 86400
+    return np.array([message.date / 86400 for message in messages])
 
 
 def _traits(message: Message) -> tuple[str, ...]:

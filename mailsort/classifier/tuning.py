@@ -68,7 +68,7 @@ class Tuning(NamedTuple):
     """Counted in messages: the time constant of an arrival's company."""
 
     # Thresholds
-    most_doubt: float = 3.2
+    most_doubt: float = 3.4
     """The doubt that one filing may have, as a multiple of the share of mistakes that the user allows."""
     most_doubt_in_pile: float = 4.0
     """The same in a proposal, which the user sees before any mail moves."""
@@ -85,8 +85,6 @@ class Tuning(NamedTuple):
     """Added to the messages that a folder gets and to those expected, before they are compared."""
     filings_watched: int = 30
     """So many of a folder's last filings show whether its threshold is too low."""
-    correction_slack: float = 1.0
-    """Added to the corrections made and to those allowed, before they are compared."""
 
     # Lessons
     lesson_cosine: float = 0.5

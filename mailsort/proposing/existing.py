@@ -59,8 +59,9 @@ def match_existing(
     """
     roles, count = roles_of(mailbox, sources[0]), len(files)
     names = [name for name in among if name not in sources]
-    labels, acquainted = np.full((2, count), UNASSIGNED, np.int32)
-    probability, unthemed = np.zeros(count), list[str]()
+    labels: Labels = np.full(count, UNASSIGNED, np.int32)
+    probability: Floats = np.zeros(count)
+    acquainted, unthemed = labels.copy(), list[str]()
     if names and count:
         rivals = sorted({*names, *roles.ordinary}.difference(sources))
         classifier, unthemed = _classifier_beside(mailbox, roles, rivals, files, progress)

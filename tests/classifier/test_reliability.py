@@ -39,8 +39,8 @@ def filings(folder, right, wrong):
 
 
 def test_corrections_shrink_the_doubt_that_their_folder_may_have():
-    """Of 20 filings one may be wrong. With the slack of 1, five are three times too many."""
-    untried, allowed, off = 1 - by_folder(0.95, filings("One", 19, 1) + filings("Two", 15, 5), FOLDERS)
+    """Of 20 filings one may be wrong. With one besides, six are three times too many."""
+    untried, allowed, off = 1 - by_folder(0.95, filings("One", 18, 2) + filings("Two", 14, 6), FOLDERS)
     assert (allowed, off) == pytest.approx((untried, untried / 3))
 
 
