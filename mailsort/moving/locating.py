@@ -43,6 +43,7 @@ class Locator:
     def __init__(self, session: Session, finder: Finder, synced: Synced, uid_mark: str) -> None:
         self._session, self._finder, self._synced, self._uid_mark = session, finder, synced, uid_mark
         self._files_by_uid: dict[int, str] | None = None
+        self._last_synced = 0
         self._synced_flags: dict[int, str | None] | None = None
 
     def locate(self, moves: Moves, since: float) -> tuple[list[Located], dict[int, str]]:
@@ -50,9 +51,7 @@ class Locator:
         wanted, skipped = [], {}
         for position, old in enumerate(moves.old_files):
             try:
-                found = self._by_reference(position, old) or self._by_file(
-                    position, old, moves.keys[position], since
-                )
+                found = self._find(position, old, moves.keys[position], since)
             except PermissionError:
                 skipped[position] = UNREADABLE
                 continue
@@ -79,19 +78,20 @@ class Locator:
         files = self._downloaded()
         return {uid for uid in self._flags_at_sync() if uid not in files or "T" in flags_of(files[uid])}
 
-    def _by_reference(self, position: int, old: str) -> Located | None:
-        """None if it has to be found as a file, since the folder is renumbered or the message has left."""
+    def _find(self, position: int, old: str, key: str, since: float) -> Located | None:
         if not old.startswith(ON_SERVER):
-            return None
-        _, validity, uid, fingerprint = old.split(".")
-        if int(validity) != self._synced.validity:
-            return None
-        if file := self._downloaded().get(int(uid)):
-            return Located(position, int(uid), fingerprint, file, self._flags_at_sync()[int(uid)])
-        if int(uid) in self._flags_at_sync():
-            return None
-        # The UID can only be right if the syncer has not yet come as far.
-        return Located(position, int(uid), fingerprint, "") if int(uid) > self._last_synced else None
+            return self._by_file(position, old, key, since)
+        _, validity, number, fingerprint = old.split(".")
+        uid, holds = int(number), int(validity) == self._synced.validity
+        if holds and (file := self._downloaded().get(uid)):
+            return Located(position, uid, fingerprint, file, self._flags_at_sync()[uid])
+        # With no record of a download, the syncer has yet to fetch it, or leaves it out as old or large.
+        only_there = (
+            Located(position, uid, fingerprint, "") if holds and uid not in self._flags_at_sync() else None
+        )
+        if only_there and uid > self._last_synced:
+            return only_there
+        return self._by_file(position, old, key, since) or only_there
 
     def _by_file(self, position: int, old: str, key: str, since: float) -> Located | None:
         file: str | None = None if old.startswith(ON_SERVER) else old

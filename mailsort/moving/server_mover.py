@@ -231,7 +231,7 @@ class ServerMover(Mover):
             reason = "The server no longer has"
             advice = "It was renamed or deleted there. `mailsort undo` cancels a plan that needs it."
             if kind == UNDO and not is_target:
-                raise UnusableFolderError(f"{folder} has been deleted on the server", for_good=True)
+                raise self._lost_source(name)
             if kind == UNDO:
                 remedy = (
                     "" if any(scan_mail(path)) else f". Remove {path} too, and undo again to make it anew"
@@ -244,11 +244,23 @@ class ServerMover(Mover):
             != (self._syncer.synced(path, name) if is_target else self._source_state()).validity
         ):
             reason, advice = "The server has renumbered", self._renumbered_advice()
+            if kind == UNDO:
+                # A pending undo could not be cancelled, and the syncer may never recover.
+                raise UnusableFolderError(f"the server has renumbered {folder}. {advice} Then undo again")
         else:
             return None
         if kind == FILING and is_target:
             raise UnusableFolderError(f"{reason[0].lower()}{reason[1:]} {folder}")
         return Obstacle(reason, advice, (), True, (folder,))
+
+    def _lost_source(self, name: str) -> UnusableFolderError:
+        """The server has deleted it, unless it has it under a name that the syncer has yet to bring down."""
+        session, validity = self._session, self._syncer.synced(self.setup.path, name).validity
+        mirrored = set(map(self._name, self.context.tree.paths()))
+        for other in session.folders.keys() - mirrored:
+            if session.validity(other) == validity:
+                return UnusableFolderError(f"the server now calls {name} {other}. Sync that, and undo again")
+        return UnusableFolderError(f"{self.setup.source} has been deleted on the server", for_good=True)
 
     def _unsynced(self, folder: str) -> Obstacle:
         advice = f"Run {self._syncer.name} on all folders, and see why it leaves these out."

@@ -27,6 +27,8 @@ from mailsort.store.transfers import Sent, Transfer
 if TYPE_CHECKING:
     from mailsort.server.session import Session
 
+_MOST_DELETIONS = 20
+
 
 def left_behind(tree: Tree, state: Connection) -> set[tuple[str, str]]:
     """The key and folder of each file whose message the server has moved away."""
@@ -96,6 +98,9 @@ class Transit:
         synced = syncer.synced(self._path, self.transfers[0].server_source)
         paired = {uid for uid, _ in synced.pairs.values()}
         may_delete = self._may_delete and synced.complete and len(self._seen) == len(SIDES)
+        # A folder that was made anew, or has lost many files at once, more likely met with an accident.
+        missing = sum(found.count(None) for found in files)
+        may_delete = may_delete and missing <= _MOST_DELETIONS and syncer.has_synced(self._path)
         self._awaited = set()
         # With both files in sight, deleting one is tidying up a duplicate.
         newest = cache(self._newest_download)

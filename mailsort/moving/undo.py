@@ -11,7 +11,7 @@ import msgspec
 
 from mailsort.errors import MailsortError
 from mailsort.mailbox.opening import Mailbox
-from mailsort.maildir.files import is_exported
+from mailsort.maildir.files import is_exported, unique_part
 from mailsort.maildir.names import is_within
 from mailsort.maildir.tree import NoSuchFolderError, Tree
 from mailsort.moving.apply import finish_run, give_up
@@ -228,7 +228,10 @@ def _whereabouts(state: Connection, batch: Batch, undos: set[int]) -> Iterator[t
     here = follow(batch.target, settled)
     for key, old_file, file in zip(*journal.read_columns(state, batch.id), strict=True):
         folder = here
-        for move in carried.get(key, ()):
-            if follow(move.source, move.time) == folder:
-                folder, file = follow(move.folder, move.time), move.file
+        moves, after = carried.get(key, []), settled
+        while onward := [m for m in moves if m.time >= after and follow(m.source, m.time) == folder]:
+            # Identical messages share a key, so each takes a move of its own: by name if that still holds.
+            move = next((m for m in onward if unique_part(m.old_file) == unique_part(file)), onward[0])
+            moves.remove(move)
+            folder, file, after = follow(move.folder, move.time), move.file, move.time
         yield key, folder, file, old_file

@@ -498,3 +498,24 @@ def test_an_undo_does_not_fetch_a_deleted_folder_from_the_trash(server, root):
     apply(mailbox, plan_for(mailbox, {"Ads": "dogs"}))
     server.imap.rename("Ads", "Trash.Ads")
     assert (undo(mailbox).waiting, folders_of(server)) == ([], {"dogs unread": "Trash.Ads"})
+
+
+def test_an_inbox_that_is_made_anew_deletes_nothing(server, root, before_sync):
+    server.imap.create("Pets")
+    mailbox = connected(Mbsync(server, root, channel="Patterns *\nCreate Both\nExpunge Both"))
+    before_sync.write_text("exit 1")
+    apply(mailbox, plan_for(mailbox, {"Pets": "dogs"}, kind=FILING))
+    shutil.rmtree(root / "INBOX")
+    make_folder(root / "INBOX")
+    finish_pending(mailbox)
+    assert server.contents()["dogs unread"] == ("Pets", set())
+
+
+def test_an_undo_can_be_tried_again_once_a_renamed_folder_has_synced(server, root, before_sync):
+    mailbox = connected(Mbsync(server, root))
+    apply(mailbox, plan_for(mailbox, {"Work": "dogs"}))
+    server.imap.rename("Work", "Jobs")
+    before_sync.write_text("exit 1")
+    assert "Jobs" in undo(mailbox).skipped[0].reason
+    before_sync.write_text("")
+    assert undo(mailbox).total == 1
