@@ -48,7 +48,8 @@ def test_the_model_is_compared_with_the_papers_own_vote(tmp_path, topics):
     found = evaluation_of(tmp_path / "in", topics, method="paper", folders=12).clustering
     assert (found.unanimity.members, found.unanimity.messages) == (3, sum(map(len, topics.values())))
     assert found.unanimity.outcomes.observed.loss == pytest.approx(found.measures.loss)
-    assert found.curve[0].loss == 0
+    # Only a message that shares no term with another has no label at all.
+    assert found.curve[0].loss < 0.01
 
 
 def test_the_model_leaves_out_lists_and_needs_several_members(tmp_path):

@@ -60,16 +60,15 @@ class Ensemble:
         most = int(np.clip(tuning.folders_per_root * messages**0.5, FEWEST_FOLDERS_ALLOWED, MOST_FOLDERS))
         fewest_parents = max(2, int(tuning.parents_per_root * messages**0.5))
 
-        def member(own: Pieces, shift: float) -> Member:
+        def member(own: Pieces) -> Member:
             merges = merge(own.clusters, tuning.natural.cost)
-            folders = merges.cut(2, most, tuning.folder_limit + shift)
+            folders = merges.cut(2, most, tuning.folder_limit)
             parents = merges.cut(
-                fewest_parents, min(most_parents, cluster_count(folders)), tuning.parent_limit + shift
+                fewest_parents, min(most_parents, cluster_count(folders)), tuning.parent_limit
             )
             return finish(self.space, folders[own.labels], parents[own.labels], tuning.natural, tuning)
 
-        shifts = tuning.limit_spread * np.linspace(-1, 1, len(pieces) + 2)[1:-1]
-        members = list(self.pool.map(member, pieces, shifts))
+        members = list(self.pool.map(member, pieces))
         found = self.decide(members, partial(map_by_linkage, least=tuning.same_folder))
         coarse = [each.parents for each in members]
         return replace(found, parents=find_parents(found.labels, coarse, most_parents, tuning.same_parent))

@@ -80,8 +80,6 @@ class Tuning(NamedTuple):
     folder_limit: float = -8.4
     parent_limit: float = -6.2
     """Merging stops at these costs. Higher limits give fewer folders."""
-    limit_spread: float = 0.5
-    """Members' limits lie up to this far above and below those."""
     folders_per_root: float = 0.9
     """There are at most this many folders times the square root of the number of messages."""
     parents_per_root: float = 0.05
