@@ -7,7 +7,7 @@ from typing import NamedTuple
 from mailsort.errors import MailsortError, UsageError
 from mailsort.exporting.past import RuleRecord, Settled, survey_past
 from mailsort.filing.account import FilingAccount
-from mailsort.filing.rules import Condition, Field, conditions_of, wording
+from mailsort.filing.rules import Condition, RuleField, conditions_of, wording
 from mailsort.mailbox.opening import Mailbox
 from mailsort.mailbox.roles import Roles, account_roles, roles_of
 from mailsort.progress import Progress, silently
@@ -102,11 +102,11 @@ def _test(condition: Condition) -> str:
     patterns = [_wildcards(form) for pattern in condition.patterns for form in _casings(pattern)]
     keys = _strings(patterns)
     match condition.field:
-        case Field.SUBJECT | Field.HEADER:
+        case RuleField.SUBJECT | RuleField.HEADER:
             return f"header :matches {_string(condition.header or 'subject')} {keys}"
-        case Field.LIST:
+        case RuleField.LIST:
             return _list_test(patterns)
-        case Field.RECIPIENT | Field.PLUS:
+        case RuleField.RECIPIENT | RuleField.PLUS:
             tests = [
                 f"address :matches {_strings(_RECIPIENT_HEADERS)} {keys}",
                 f'envelope :matches "to" {keys}',

@@ -20,7 +20,7 @@ _WRITING_NS = 600 * 1_000_000_000
 
 
 @dataclass
-class Change:
+class DirectoryChange:
     directory: Directory
     stamp: str
     gone: set[bytes]
@@ -31,7 +31,7 @@ class Change:
 
 @dataclass
 class Changes:
-    changed: list[Change] = field(default_factory=list)
+    changed: list[DirectoryChange] = field(default_factory=list)
     dropped: list[Directory] = field(default_factory=list)
     identities: dict[MailFile, tuple[str, str]] = field(default_factory=dict)
     """The key and Message-ID of each added file that is readable and not marked as deleted."""
@@ -56,7 +56,7 @@ def find_changes(account: FilingAccount, progress: Progress) -> Changes:
     return changes
 
 
-def _compare(account: FilingAccount, directory: Directory, earlier: str | None) -> Iterator[Change]:
+def _compare(account: FilingAccount, directory: Directory, earlier: str | None) -> Iterator[DirectoryChange]:
     path = f"{account.roles.paths[directory.folder]}/{directory.side}"
     status = os.stat(path)
     stamp = f"{status.st_ino} {status.st_mtime_ns} {status.st_ctime_ns}"
@@ -68,10 +68,10 @@ def _compare(account: FilingAccount, directory: Directory, earlier: str | None) 
     fresh = (os.fsdecode(name) for name in names - known if not name.startswith(b"."))
     added = [file for name in fresh if (file := account.file(directory.folder, directory.side, name))]
     replaced = bool(earlier) and not f"{earlier} ".startswith(f"{status.st_ino} ")
-    yield Change(directory, stamp if settled else str(status.st_ino), known - names, added, replaced)
+    yield DirectoryChange(directory, stamp if settled else str(status.st_ino), known - names, added, replaced)
 
 
-def _put_off_unfinished(change: Change, changes: Changes, unreadable: dict[str, str]) -> None:
+def _put_off_unfinished(change: DirectoryChange, changes: Changes, unreadable: dict[str, str]) -> None:
     """A program that ignores `tmp` may still be writing a file, which its directory will not show."""
     recent = range(time.time_ns() - _WRITING_NS, time.time_ns() + _WRITING_NS)
     finished = [

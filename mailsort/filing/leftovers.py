@@ -32,7 +32,7 @@ class Leftover(msgspec.Struct, frozen=True):
     """Up to three folders with their probabilities, best first."""
 
 
-class Choice(msgspec.Struct, frozen=True):
+class FolderChoice(msgspec.Struct, frozen=True):
     leftover: Leftover
     folder: str | None
     """Its whole name, or None if the message is to stay in the inbox."""
@@ -59,7 +59,9 @@ def leftovers(mailbox: Mailbox, progress: Progress = silently, limit: int = MAX_
     return sorted(found, key=lambda each: -each.message.date)
 
 
-def choose(mailbox: Mailbox, leftover: Leftover, typed: str | None, progress: Progress = silently) -> Choice:
+def choose(
+    mailbox: Mailbox, leftover: Leftover, typed: str | None, progress: Progress = silently
+) -> FolderChoice:
     """Files it in the folder that the user named, or keeps it in the inbox for None.
 
     A new name makes a folder at the top of the account, which becomes a destination.
@@ -67,7 +69,7 @@ def choose(mailbox: Mailbox, leftover: Leftover, typed: str | None, progress: Pr
     tree, roles = mailbox.tree, roles_of(mailbox, leftover.inbox)
     if typed is None or (folder := roles.find(typed)) == leftover.inbox:
         _set_standing(mailbox, leftover, Standing.MOVED)
-        return Choice(leftover, None)
+        return FolderChoice(leftover, None)
     if folder is None:
         prefix = f"{name}/" if (name := tree.account(leftover.inbox).name) else ""
         folder = tree.destination(prefix + typed.strip(" /").removeprefix(prefix))
@@ -79,10 +81,10 @@ def choose(mailbox: Mailbox, leftover: Leftover, typed: str | None, progress: Pr
     if new and outcome.run:
         with mailbox.state() as state:
             choices.choose(state, [folder], wanted=True)
-    return Choice(leftover, folder, outcome, new)
+    return FolderChoice(leftover, folder, outcome, new)
 
 
-def take_back(mailbox: Mailbox, choice: Choice, progress: Progress = silently) -> Outcome:
+def take_back(mailbox: Mailbox, choice: FolderChoice, progress: Progress = silently) -> Outcome:
     """Undoes a choice and what it taught. The message is then left over as before."""
     outcome = undo(mailbox, choice.outcome.run, progress=progress) if choice.outcome.run else Outcome()
     if choice.folder and choice.new_folder:

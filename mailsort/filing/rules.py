@@ -19,7 +19,7 @@ from mailsort.reading.source import UnreadableMessageError
 _BRACKETED = re.compile(r"<([^<>]+)>")
 
 
-class Field(IntEnum):
+class RuleField(IntEnum):
     """What a condition looks at, narrowest first."""
 
     SENDER = 0
@@ -31,11 +31,11 @@ class Field(IntEnum):
     RECIPIENT = 6
 
 
-_ORIGIN = (Field.SENDER, Field.LIST, Field.DOMAIN)
+_ORIGIN = (RuleField.SENDER, RuleField.LIST, RuleField.DOMAIN)
 
 
 class Condition(NamedTuple):
-    field: Field
+    field: RuleField
     values: tuple[str, ...]
     """Any one of them must match. They are spelled as a `Message` spells that field."""
     header: str = ""
@@ -44,34 +44,34 @@ class Condition(NamedTuple):
     def patterns(self) -> list[str]:
         """For the whole of an address, list, subject or header. Only `*` is special."""
         forms = {
-            Field.SUBJECT: ["*{}*"],
-            Field.HEADER: ["*{}*"],
-            Field.PLUS: ["*+{}@*"],
-            Field.DOMAIN: ["*@{}", "*@*.{}"],
+            RuleField.SUBJECT: ["*{}*"],
+            RuleField.HEADER: ["*{}*"],
+            RuleField.PLUS: ["*+{}@*"],
+            RuleField.DOMAIN: ["*@{}", "*@*.{}"],
         }
         return [form.format(value) for value in self.values for form in forms.get(self.field, ["{}"])]
 
     @property
-    def rank(self) -> tuple[Field, int]:
+    def rank(self) -> tuple[RuleField, int]:
         """Lower is narrower. A sender with `*` ranks with the domains, of which the longest goes first."""
-        if self.field == Field.DOMAIN or (self.field == Field.SENDER and "*" in "".join(self.values)):
-            return Field.DOMAIN, -min(map(len, self.values))
+        if self.field == RuleField.DOMAIN or (self.field == RuleField.SENDER and "*" in "".join(self.values)):
+            return RuleField.DOMAIN, -min(map(len, self.values))
         return self.field, 0
 
 
 def conditions_of(rule: Rule) -> list[Condition]:
     """All must hold. People paste the values from headers, so names and brackets are dropped."""
-    fields: list[tuple[Field, str | tuple[str, ...] | None, Callable[[str], str]]] = [
-        (Field.SENDER, rule.sender, _address),
-        (Field.DOMAIN, rule.domain, lambda typed: _bare(typed).rpartition("@")[2].lstrip("*.")),
-        (Field.LIST, rule.list, lambda typed: _bare(typed).replace("@", ".")),
-        (Field.RECIPIENT, rule.recipient, _address),
-        (Field.PLUS, rule.plus, lambda typed: _bare(typed).partition("@")[0].split("+", 1)[-1]),
-        (Field.SUBJECT, rule.subject, _spaced),
+    fields: list[tuple[RuleField, str | tuple[str, ...] | None, Callable[[str], str]]] = [
+        (RuleField.SENDER, rule.sender, _address),
+        (RuleField.DOMAIN, rule.domain, lambda typed: _bare(typed).rpartition("@")[2].lstrip("*.")),
+        (RuleField.LIST, rule.list, lambda typed: _bare(typed).replace("@", ".")),
+        (RuleField.RECIPIENT, rule.recipient, _address),
+        (RuleField.PLUS, rule.plus, lambda typed: _bare(typed).partition("@")[0].split("+", 1)[-1]),
+        (RuleField.SUBJECT, rule.subject, _spaced),
     ]
     found = [Condition(field, tuple(map(tidy, _each(typed)))) for field, typed, tidy in fields if typed]
     return found + [
-        Condition(Field.HEADER, tuple(map(_spaced, _each(typed))), name.rstrip(":"))
+        Condition(RuleField.HEADER, tuple(map(_spaced, _each(typed))), name.rstrip(":"))
         for name, typed in rule.header.items()
     ]
 
@@ -80,8 +80,10 @@ def wording(rule: Rule) -> str:
     """Its conditions, such as `sender *@shop.example and subject "receipt"`."""
     parts = []
     for field, values, header in conditions_of(rule):
-        shown = (f'"{value}"' if field in (Field.SUBJECT, Field.HEADER) else value for value in values)
-        name = header or ("plus-address" if field == Field.PLUS else field.name.lower())
+        shown = (
+            f'"{value}"' if field in (RuleField.SUBJECT, RuleField.HEADER) else value for value in values
+        )
+        name = header or ("plus-address" if field == RuleField.PLUS else field.name.lower())
         parts.append(f"{name} {' or '.join(shown)}")
     return " and ".join(parts)
 
@@ -105,7 +107,7 @@ class _Matcher:
     def fits_origin(self, sender: str, list_id: str) -> bool:
         """Both are folded."""
         for condition, test in self._origin:
-            value = list_id if condition.field == Field.LIST else sender
+            value = list_id if condition.field == RuleField.LIST else sender
             if not (value and test.match(value)):
                 return False
         return True
@@ -113,9 +115,9 @@ class _Matcher:
     def fits_content(self, message: Message, headers: Callable[[], dict[str, list[str]]]) -> bool:
         for condition, test in self._content:
             values: Sequence[str] = (*message.recipients, *message.delivered_to)
-            if condition.field == Field.SUBJECT:
+            if condition.field == RuleField.SUBJECT:
                 values = [message.subject]
-            elif condition.field == Field.HEADER:
+            elif condition.field == RuleField.HEADER:
                 values = headers().get(condition.header.lower(), ())
             if not any(test.match(_folded(value)) for value in values):
                 return False

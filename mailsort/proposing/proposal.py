@@ -21,7 +21,7 @@ NOWHERE = -4
 """In the arrays that have a folder for only some of the mail."""
 
 
-class Origin(IntEnum):
+class Assignment(IntEnum):
     """How a message came by its folder. Drafts store the numbers."""
 
     GUESSED = 0
@@ -64,12 +64,12 @@ class Proposal:
     @cached_property
     def by_hand(self) -> Mask:
         """The user chose its folder, so no other edit or answer moves it."""
-        return np.asarray((self.origins != Origin.GUESSED) & (self.origins != Origin.DRAWN))
+        return np.asarray((self.origins != Assignment.GUESSED) & (self.origins != Assignment.DRAWN))
 
     @cached_property
     def guessed(self) -> Mask:
         """Neither the user nor their examples chose its folder, so the threshold applies."""
-        return np.asarray((self.origins == Origin.GUESSED) & (self.taught == NOWHERE))
+        return np.asarray((self.origins == Assignment.GUESSED) & (self.taught == NOWHERE))
 
     @cached_property
     def homes(self) -> Labels:
@@ -82,7 +82,7 @@ class Proposal:
         doubtful = self.guessed & (self.confidence < self.threshold) & (self.homes != STAYS)
         labels = np.where(doubtful, BINNED, self.homes)
         labels[self.survey.fresh & (labels == BINNED) & ~self.by_hand] = STAYS
-        labels[self.survey.held & (self.origins != Origin.FORCED)] = STAYS
+        labels[self.survey.held & (self.origins != Assignment.FORCED)] = STAYS
         return labels
 
     @cached_property
@@ -134,7 +134,7 @@ class Proposal:
     def plan(self, tree: Tree, only: Collection[int] | None = None) -> Plan:
         """The moves, for every folder and the bin, or for the labels in `only`."""
         survey, destinations = self.survey, []
-        forced = set(np.flatnonzero(self.origins == Origin.FORCED).tolist())
+        forced = set(np.flatnonzero(self.origins == Assignment.FORCED).tolist())
         for label in self.targets():
             if only is None or label in only:
                 name = self.whole_name(label, tree)

@@ -8,7 +8,7 @@ from mailsort.mailbox.skipped import Skipped
 from mailsort.maildir.tree import Tree
 from mailsort.proposing.groups import MIN_FOLDER
 from mailsort.proposing.outline import Node, outline
-from mailsort.proposing.proposal import BINNED, STAYS, Origin, Proposal
+from mailsort.proposing.proposal import BINNED, STAYS, Assignment, Proposal
 
 MOSTLY = 0.5
 _FRESH = "recent, unread and fitting no folder"
@@ -96,7 +96,7 @@ def staying(proposal: Proposal, tree: Tree) -> dict[str, int]:
     """How many messages stay where they are, by reason."""
     survey = proposal.survey
     stays = _outside_bin(proposal, tree) & (proposal.labels == STAYS)
-    held = stays & survey.held & (proposal.origins != Origin.FORCED)
+    held = stays & survey.held & (proposal.origins != Assignment.FORCED)
     left = stays & ~held & ((proposal.homes == STAYS) | (proposal.intended != STAYS))
     reasons = {reason: held & (survey.holds.causes == at) for at, reason in enumerate(survey.holds.reasons)}
     reasons |= {"rejected": left, _FRESH: stays & ~held & ~left}

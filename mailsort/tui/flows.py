@@ -18,7 +18,7 @@ from mailsort.proposing.scope import draft_request, find_scope
 from mailsort.proposing.settings import Settings
 from mailsort.reading.batches import start_reader
 from mailsort.tui import keys
-from mailsort.tui.moving import Moves
+from mailsort.tui.moving import MoveFlow
 from mailsort.tui.widgets.dialogs import Confirmation, Notice, reporting
 from mailsort.tui.widgets.job import Job
 from mailsort.tui.widgets.picker import Choice
@@ -53,13 +53,13 @@ class Flows:
         others = (name for roles in account_roles(self.mailbox) for name in roles.ordinary)
         return [Choice(name, "", name) for name in dict.fromkeys([*likely, *others])]
 
-    def move(self, flow: Callable[[Moves], Awaitable[None]], mailbox: Mailbox | None = None) -> None:
+    def move(self, flow: Callable[[MoveFlow], Awaitable[None]], mailbox: Mailbox | None = None) -> None:
         """One at a time: a key that is pressed twice must not move mail twice."""
 
         async def run() -> None:
             try:
                 with reporting(self._app):
-                    await flow(Moves(self._app, mailbox or self.mailbox))
+                    await flow(MoveFlow(self._app, mailbox or self.mailbox))
             finally:
                 self._busy = False
 
@@ -101,7 +101,9 @@ class Flows:
             from mailsort.tui.leftovers import LeftoverScreen
 
             screen = LeftoverScreen(self, left)
-            await self._app.push_screen(screen, lambda _: self.move(Moves.finish) if screen.waits else None)
+            await self._app.push_screen(
+                screen, lambda _: self.move(MoveFlow.finish) if screen.waits else None
+            )
 
         await Job("Looking at the inbox", stages=3).start(find, show)
 

@@ -41,7 +41,7 @@ class LeftoverScreen(QuestionScreen):
         self._flows, self._left = flows, left
         # A move can take seconds on a server, so choices queue up here while the questions go on.
         self._mover = ThreadPoolExecutor(1)
-        self._chosen: list[tuple[int, Leftover, Future[filing.Choice]]] = []
+        self._chosen: list[tuple[int, Leftover, Future[filing.FolderChoice]]] = []
         self._last: Future[Any] = self._mover.submit(lambda: None)
 
     async def on_mount(self) -> None:

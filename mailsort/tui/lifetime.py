@@ -39,7 +39,7 @@ def run(app: App[_Result], save: Callable[[], None] = lambda: None) -> _Result |
 
 
 def _leave_at_once(save: Callable[[], None]) -> None:
-    """For a stalled terminal, or work that cannot be stopped. Moves are journalled, so no mail is lost."""
+    """For a stalled terminal, or work that cannot be stopped. MoveFlow are journalled, so no mail is lost."""
     try:
         save()
     finally:

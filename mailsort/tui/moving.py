@@ -24,7 +24,7 @@ _STAGES = 3
 """On a server: signing in, syncing and moving."""
 
 
-class Moves:
+class MoveFlow:
     """Each method leads through several dialogs, so only a worker may wait for it."""
 
     def __init__(self, app: App[None], mailbox: Mailbox) -> None:

@@ -13,7 +13,7 @@ from mailsort.maildir.tree import Tree
 from mailsort.proposing.editing.folders import pruned
 from mailsort.proposing.editing.messages import free
 from mailsort.proposing.editing.places import EditError, locate, with_path
-from mailsort.proposing.proposal import BINNED, NOWHERE, STAYS, Origin, Proposal
+from mailsort.proposing.proposal import BINNED, NOWHERE, STAYS, Assignment, Proposal
 from mailsort.store.answers import Answer
 from mailsort.teaching.questions import QuestionPool
 from mailsort.teaching.spreading import answer_scores, spread_answers
@@ -74,7 +74,7 @@ def likeliest(proposal: Proposal, rows: Labels) -> list[int]:
 
 def given_answers(proposal: Proposal, tree: Tree) -> list[Answer]:
     """In the form in which they are stored."""
-    rows = np.flatnonzero(proposal.origins == Origin.ANSWERED)
+    rows = np.flatnonzero(proposal.origins == Assignment.ANSWERED)
     places: dict[int, tuple[str | None, str | None]] = {STAYS: (None, None)}
     for label in set(proposal.taught[rows].tolist()) - {STAYS}:
         path = BIN if label == BINNED else proposal.folders.path(label)
@@ -104,7 +104,7 @@ def with_answers(proposal: Proposal, answers: Iterable[Answer]) -> Proposal:
 
 def _noted(proposal: Proposal, rows: Labels, label: int) -> Proposal:
     origins, taught = proposal.origins.copy(), proposal.taught.copy()
-    origins[rows], taught[rows] = Origin.ANSWERED, label
+    origins[rows], taught[rows] = Assignment.ANSWERED, label
     folders = proposal.folders.changing(label, edited=True) if label >= 0 else proposal.folders
     return replace(proposal, folders=folders, origins=origins, taught=taught)
 
@@ -122,7 +122,7 @@ def _spread(proposal: Proposal) -> Proposal:
 
 
 def _lessons(proposal: Proposal) -> _Lessons:
-    rows = np.flatnonzero(proposal.origins == Origin.ANSWERED)
+    rows = np.flatnonzero(proposal.origins == Assignment.ANSWERED)
     threads, firsts = np.unique(proposal.survey.threads[rows], return_index=True)
     labels, classes = np.unique(proposal.taught[rows[firsts]], return_inverse=True)
     return _Lessons(threads, classes, labels)

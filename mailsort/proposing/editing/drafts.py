@@ -13,7 +13,7 @@ from mailsort.proposing.editing.folders import pruned
 from mailsort.proposing.editing.places import EditError, with_path
 from mailsort.proposing.folders import FolderTree
 from mailsort.proposing.naming import add_offered
-from mailsort.proposing.proposal import BINNED, NOWHERE, STAYS, Origin, Proposal
+from mailsort.proposing.proposal import BINNED, NOWHERE, STAYS, Assignment, Proposal
 from mailsort.proposing.scope import SCOPE_SETTINGS
 from mailsort.store import answers, drafts
 from mailsort.store.drafts import Draft
@@ -33,7 +33,9 @@ def save_draft(mailbox: Mailbox, proposal: Proposal, *, accepted: bool = False) 
         keep_misc=proposal.keep_misc,
         keys=[message.key for message in proposal.survey.messages],
         homes=proposal.grouped.astype("<i2").tobytes(),
-        placed=np.where(origins == Origin.ANSWERED, Origin.GUESSED, origins).astype(np.int8).tobytes(),
+        placed=np.where(origins == Assignment.ANSWERED, Assignment.GUESSED, origins)
+        .astype(np.int8)
+        .tobytes(),
         confidence=proposal.confidence.astype("<f8").tobytes(),
         former=proposal.former.astype("<i2").tobytes(),
         left_alone=[label for label, folder in enumerate(folders) if folder.left_alone],

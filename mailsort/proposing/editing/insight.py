@@ -10,7 +10,7 @@ import numpy as np
 from mailsort.arrays import UNASSIGNED, Floats, Labels
 from mailsort.maildir.files import MailFile
 from mailsort.moving.lookup import finder_for
-from mailsort.proposing.proposal import BINNED, STAYS, Origin, Proposal
+from mailsort.proposing.proposal import BINNED, STAYS, Assignment, Proposal
 from mailsort.proposing.survey import Survey
 from mailsort.reading.parse import read_text
 from mailsort.reading.source import UnreadableMessageError
@@ -79,12 +79,12 @@ def reason_for(proposal: Proposal, row: int) -> str:
     """Why a message goes where it does."""
     survey, home, label = proposal.survey, int(proposal.homes[row]), int(proposal.labels[row])
     origin, percent = proposal.origins[row], f"{proposal.confidence[row]:.0%}"
-    if survey.held[row] and origin != Origin.FORCED:
+    if survey.held[row] and origin != Assignment.FORCED:
         return "flagged" if survey.files[row].flagged else survey.holds.reasons[survey.holds.causes[row]]
     if label != proposal.intended[row]:
         return "its folder is left alone"
     if proposal.by_hand[row]:
-        return "your answer" if origin == Origin.ANSWERED else "your choice"
+        return "your answer" if origin == Assignment.ANSWERED else "your choice"
     if not proposal.guessed[row]:
         return "like mail that you placed"
     if home == STAYS:

@@ -8,7 +8,7 @@ from mailsort.arrays import Labels, Mask
 from mailsort.proposing.editing.folders import mark_edited, pruned, rehome
 from mailsort.proposing.editing.places import EditError
 from mailsort.proposing.holds import whole_threads
-from mailsort.proposing.proposal import STAYS, Origin, Proposal
+from mailsort.proposing.proposal import STAYS, Assignment, Proposal
 from mailsort.teaching.spreading import followers
 
 
@@ -20,7 +20,7 @@ def place(proposal: Proposal, rows: Labels, into: int, *, insist: bool = False) 
     if not len(rows):
         raise EditError("This mail is held in place, and moves only if you insist.")
     origins = proposal.origins.copy()
-    origins[rows] = np.where(held & insist, Origin.FORCED, Origin.PLACED)
+    origins[rows] = np.where(held & insist, Assignment.FORCED, Assignment.PLACED)
     return pruned(mark_edited(replace(rehome(proposal, rows, into), origins=origins), into))
 
 
@@ -30,7 +30,7 @@ def draw_in(proposal: Proposal, rows: Labels, into: int) -> Proposal:
     moved = np.unique(survey.threads[rows])
     alike = followers(similarity, moved, proposal.intended[similarity.firsts])
     drawn = np.isin(survey.threads, alike) & free(proposal) & (proposal.intended != into)
-    origins = np.where(drawn, Origin.DRAWN, proposal.origins).astype(np.int8)
+    origins = np.where(drawn, Assignment.DRAWN, proposal.origins).astype(np.int8)
     return pruned(replace(rehome(proposal, np.flatnonzero(drawn), into), origins=origins))
 
 

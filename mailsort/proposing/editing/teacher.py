@@ -9,7 +9,7 @@ from mailsort.proposing.editing.history import Change, EditHistory, Step
 from mailsort.proposing.editing.messages import place
 from mailsort.proposing.editing.places import Target, locate
 from mailsort.proposing.outline import name_of
-from mailsort.proposing.proposal import STAYS, Origin, Proposal
+from mailsort.proposing.proposal import STAYS, Assignment, Proposal
 from mailsort.store.answers import revise
 
 RECENT = 10
@@ -61,5 +61,5 @@ class Teacher:
 
 
 def _answered_keys(proposal: Proposal) -> list[str]:
-    rows = np.flatnonzero(proposal.origins == Origin.ANSWERED)
+    rows = np.flatnonzero(proposal.origins == Assignment.ANSWERED)
     return [proposal.survey.messages[row].key for row in rows.tolist()]

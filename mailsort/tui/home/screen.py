@@ -18,7 +18,7 @@ from mailsort.tui import keys
 from mailsort.tui.flows import Flows
 from mailsort.tui.home import panels
 from mailsort.tui.home.folders import OwnFolders
-from mailsort.tui.moving import Moves
+from mailsort.tui.moving import MoveFlow
 from mailsort.tui.widgets.canvas import Canvas, set_titles
 from mailsort.tui.widgets.dialogs import Notice
 from mailsort.tui.widgets.page import Page
@@ -91,7 +91,7 @@ class HomeScreen(Page[None]):
             self.refuse("There is nothing to undo here.")
 
     def action_finish(self) -> None:
-        self._flows.move(Moves.finish)
+        self._flows.move(MoveFlow.finish)
 
     async def action_questions(self) -> None:
         await self._flows.leftovers()
