@@ -28,12 +28,9 @@ def chronological_folds(examples: Examples, classes: int) -> Iterator[Fold]:
     first = max(1, count - min(MAX_VALIDATED, round(VALIDATED_SHARE * count)))
     periods = np.clip(MAX_FITTED // count, 2, PERIODS)
     for start, stop in pairwise(np.unique(np.linspace(first, count, periods + 1).astype(int))):
-        yield fold_of(examples, np.arange(start), np.arange(start, stop), classes)
-
-
-def fold_of(examples: Examples, training: Labels, validation: Labels, classes: int) -> Fold:
-    extractor, new = fit_extractor(examples.take(training), classes), examples.take(validation)
-    return Fold(extractor.extract(new.vectors, new.traits, new.days), new.labels)
+        extractor = fit_extractor(examples.take(np.arange(start)), classes)
+        new = examples.take(np.arange(start, stop))
+        yield Fold(extractor.extract(new.vectors, new.traits, new.days), new.labels)
 
 
 def joined(folds: Sequence[Fold]) -> Fold:

@@ -11,7 +11,10 @@ from mailsort.classifier.calibration import PRIOR, Ranking, calibrate, rank
 from mailsort.classifier.decision import Example, Standing
 from mailsort.classifier.examples import Examples, choose_examples, in_date_order
 from mailsort.classifier.features import FeatureExtractor, fit_extractor
-from mailsort.classifier.folds import Fold, chronological_folds, fold_of, joined
+from mailsort.classifier.folds import Fold, chronological_folds, joined
+from mailsort.classifier.neighbours import heaviest
+from mailsort.classifier.piles import pile_confidences, pile_features
+from mailsort.classifier.prior import PILE_WEIGHTS
 from mailsort.classifier.reliability import TrackRecord, empty_record, track_record
 from mailsort.classifier.themes import themed_classes
 from mailsort.classifier.traits import SENDER, days_of, traits_of
@@ -128,13 +131,16 @@ def record_of(folds: Sequence[Fold], weights: Floats, senders: Labels, classes: 
 
 
 def _without_backlog(data: TrainingSet, presumed: Mask) -> TrainingSet:
-    """Leaves out the unfiled mail that the folders alone would claim."""
+    """Leaves out the unfiled mail that a proposal might put in a folder."""
     if not presumed.any():
         return data
-    kept = ~presumed
-    fold = fold_of(data.examples, np.flatnonzero(kept), np.flatnonzero(presumed), len(data.folders))
-    ranking = rank(fold.candidates, PRIOR)
-    kept[presumed] = (ranking.chance < TUNING.backlog_probability) | ~data.themed[ranking.best]
+    kept, rows = ~presumed, np.flatnonzero(presumed)[np.argsort(data.keys[presumed])]
+    extractor = fit_extractor(data.examples.take(np.flatnonzero(kept)), len(data.folders))
+    pile = data.examples.take(rows)
+    ranking = rank(extractor.extract(pile.vectors, pile.traits, pile.days), PRIOR)
+    features = pile_features(extractor, heaviest(pile.vectors), pile.days, ranking)
+    chances = pile_confidences(ranking, features, PILE_WEIGHTS) * data.themed[ranking.best]
+    kept[rows] = chances < TUNING.backlog_probability
     return data.take(np.flatnonzero(kept))
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from mailsort.arrays import Floats
 
 
-class Tuning(NamedTuple):
+class ClassifierTuning(NamedTuple):
     # Examples
     filed_weight: float = 0.7
     """Of a message that mailsort filed, where one that was found in its folder has 1."""
@@ -100,4 +100,4 @@ class Tuning(NamedTuple):
         return np.exp(np.linspace(-self.validation_decay, 0, count))
 
 
-TUNING = Tuning()
+TUNING = ClassifierTuning()

@@ -6,12 +6,13 @@ import pytest
 from mailsort.classifier.classifier import Classifier
 from mailsort.classifier.decision import Example, Prediction, Standing
 from mailsort.classifier.examples import choose_examples
-from mailsort.classifier.model import train
+from mailsort.classifier.model import train, train_for_pile
 from mailsort.classifier.replay import replay
+from mailsort.features.corpus import build_corpus
 from mailsort.reading.message import Message
 from mailsort.reading.parse import read_message
 from mailsort.store.models import Provenance, load_model, save_model
-from tests.filing.topics import FOLDERS, parsed
+from tests.filing.topics import FOLDERS, WORDS, parsed
 from tests.mail import mail_files
 
 PROJECT = Path(__file__).parents[2]
@@ -87,6 +88,30 @@ def test_corrections_hold_back_a_folder_before_any_training():
     assert folders(classifier, new, precision) == ["Bank", "Choir"]
     lately = [Prediction("Bank", 0.99, filed=True, corrected=True)] * 30
     assert [each.folder for each in classifier.decide(new, precision, lately)] == [None, "Choir"]
+
+
+def test_a_folders_doubtful_company_lowers_the_confidence_of_its_next_message():
+    classifier, new = Classifier(train(examples())), [parsed("Bank", sender="new@x")]
+    good, bad = (classifier.decide(new, 0.95, [Prediction("Bank", p)] * 100)[0] for p in (0.99, 0.3))
+    assert good.likely == bad.likely
+    assert 1 - bad.confidence > 2 * (1 - good.confidence)
+
+
+def test_a_folders_backlog_in_the_inbox_is_no_counter_example():
+    unfiled = [Example(parsed(topic), None) for topic in ("Bank", "Sailing") * 5]
+    model = train(examples() + unfiled)
+    kept = [each.message.key.encode() in model.keys.tolist() for each in unfiled]
+    assert kept == [False, True] * 5
+
+
+def test_a_pile_is_matched_with_its_footers():
+    """Only the footer, which clustering leaves out, tells where this mail belongs."""
+    pile = [parsed("Sailing", sender=f"{n}@x", subject=f"s{n}", words=WORDS["Choir"]) for n in range(8)]
+    corpus, model = build_corpus(pile), train_for_pile(examples())[0]
+    assert corpus.counts.footers.nnz
+    labels, confidences = Classifier(model).match(corpus)
+    assert {model.folders[label] for label in labels} == {"Choir"}
+    assert confidences.min() > 0.3
 
 
 def test_a_senders_newest_examples_are_found_by_key():

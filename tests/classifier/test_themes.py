@@ -56,6 +56,8 @@ def test_one_list_is_a_theme_whatever_is_said_there():
 def test_whole_threads_do_not_make_a_theme():
     threads = [*np.repeat(EVERY_TOPIC, 12), *range(10, 90)]
     assert not has_theme(np.repeat(EVERY_TOPIC, 12), EVERY_TOPIC * 8, threads=threads)
+    one_long_thread = [0] * 40 + list(range(1, 101))
+    assert not has_theme([0] * 40 + EVERY_TOPIC * 2, EVERY_TOPIC * 8, threads=one_long_thread)
 
 
 def test_a_few_messages_are_not_called_a_junk_drawer():
