@@ -5,7 +5,7 @@
 CORPORA is a directory of NAME.tar.xz, and PATTERN defaults to 'enron-*'. Each row is a mean over the
 mailboxes. "agreement" is the F between the folders for a mailbox and for 99% of it.
 
-With --vary, a field of `Tuning`, such as neighbours or natural.cost.time, takes each of the values. The
+With --vary, a field of `ClusteringTuning`, such as neighbours or natural.cost.time, takes each of the values. The
 last row scores every mailbox with the value that does best on all the others. A constant is worth changing
 only if that row beats the default's.
 """
@@ -26,7 +26,7 @@ from mailsort.arrays import UNASSIGNED, Labels, cluster_sizes, relabel
 from mailsort.clustering.default import consensus
 from mailsort.clustering.default.ensemble import Wanted, metacluster
 from mailsort.clustering.default.members import Documents
-from mailsort.clustering.default.tuning import TUNING, Cost, Evidence, Tuning
+from mailsort.clustering.default.tuning import TUNING, ClusteringTuning, Cost, Evidence
 from mailsort.clustering.measures import measure
 from mailsort.evaluation.pool import Pool
 from mailsort.features.corpus import build_corpus
@@ -37,7 +37,7 @@ from mailsort.proposing.settings import Settings
 
 
 class Variant(NamedTuple):
-    tuning: Tuning = TUNING
+    tuning: ClusteringTuning = TUNING
     context: Callable[[], AbstractContextManager[Any]] = nullcontext
 
 
@@ -106,7 +106,7 @@ class Mailbox:
         return documents_of(corpus, units), units.of_message
 
     @staticmethod
-    def _folders(documents: Documents, units: Labels, tuning: Tuning) -> tuple[Labels, Labels]:
+    def _folders(documents: Documents, units: Labels, tuning: ClusteringTuning) -> tuple[Labels, Labels]:
         everything = np.ones(len(units), bool)
         found = metacluster(documents, Wanted(), 0, tuning=tuning).take(units)
         found = keep_worthwhile(found, everything, everything, Settings())

@@ -28,12 +28,6 @@ def cluster_sizes(labels: Labels, k: int | None = None, weights: Floats | None =
     return np.bincount(labels + 1, weights, minlength=(k or 0) + 1)[1:].astype(np.float64)
 
 
-def renumber(labels: Labels) -> Labels:
-    """Number the clusters from 0 without gaps, largest first."""
-    order = np.argsort(-cluster_sizes(labels), kind="stable")
-    return relabel(labels, np.argsort(order))
-
-
 def relabel(labels: Labels, targets: Labels) -> Labels:
     """Replace each label `a` with `targets[a]`, keeping abstentions."""
     return np.append(targets, UNASSIGNED).astype(np.int32)[labels]

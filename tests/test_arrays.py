@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from mailsort.arrays import best_match, contingency, dense, membership, normalise_rows, renumber
+from mailsort.arrays import best_match, contingency, dense, membership, normalise_rows
 
 
 def test_membership_leaves_out_abstentions_and_keeps_empty_clusters():
@@ -16,10 +16,6 @@ def test_contingency_counts_the_documents_both_sides_label():
     first, second = np.array([0, 0, 1, -1, 1]), np.array([1, 1, 0, 0, -1])
     assert contingency(first, second).tolist() == [[0, 2], [1, 0]]
     assert contingency(first, second, np.arange(5.0)).tolist() == [[0, 1], [2, 0]]
-
-
-def test_renumbering_closes_gaps_and_puts_the_largest_first():
-    assert renumber(np.array([2, 5, -1, 5])).tolist() == [1, 0, -1, 0]
 
 
 @pytest.mark.parametrize("kind", [np.array, csr_array])

@@ -19,30 +19,12 @@ class Dendrogram:
     merges: tuple[tuple[int, int], ...]
     similarities: tuple[float, ...]
 
-    def children(self, node: int) -> tuple[int, ...]:
-        """The two nodes that a node joins, or none for a leaf."""
-        return self.merges[node - self.leaf_count] if node >= self.leaf_count else ()
-
-    def leaves(self, node: int) -> list[int]:
-        found, waiting = [], [node]
-        while waiting:
-            current = waiting.pop()
-            waiting += self.children(current)
-            if current < self.leaf_count:
-                found.append(current)
-        return sorted(found)
-
-    def nodes(self, k: int) -> list[int]:
-        """The `k` nodes left by taking back the last merges: at least one, and at most every leaf."""
-        done = self.merges[: max(0, self.leaf_count - k)]
-        return sorted(set(range(self.leaf_count + len(done))).difference(*done))
-
     def cut(self, k: int) -> Labels:
-        """For each leaf, the position in `nodes(k)` of the node above it."""
-        labels = np.zeros(self.leaf_count, np.int32)
-        for label, node in enumerate(self.nodes(k)):
-            labels[self.leaves(node)] = label
-        return labels
+        """The cluster of each leaf when `k` are left: at least one, and at most one for every leaf."""
+        nodes = np.arange(self.leaf_count)
+        for node, pair in enumerate(self.merges[: max(0, self.leaf_count - k)], self.leaf_count):
+            nodes[np.isin(nodes, pair)] = node
+        return np.unique(nodes, return_inverse=True)[1]
 
 
 def build_tree(

@@ -28,10 +28,9 @@ def test_a_heavy_point_pulls_the_average():
     assert link(CHAIN, np.array([9.0, 1, 1, 1])).cut(2).tolist() == [0, 0, 1, 1]
 
 
-def test_a_tree_can_be_walked_and_cut_anywhere():
-    tree = link(CHAIN, linkage="complete")
-    assert (tree.children(6), tree.children(3), tree.leaves(5)) == ((4, 5), (), [2, 3])
-    assert [tree.nodes(k) for k in (0, 1, 2, 3, 9)] == [[6], [6], [4, 5], [2, 3, 4], [0, 1, 2, 3]]
+def test_a_tree_can_be_cut_anywhere():
+    cuts = [link(CHAIN, linkage="complete").cut(k).tolist() for k in (0, 1, 2, 3, 9)]
+    assert cuts == [[0, 0, 0, 0], [0, 0, 0, 0], [0, 0, 1, 1], [2, 2, 0, 1], [0, 1, 2, 3]]
 
 
 @pytest.mark.parametrize("linkage", LINKAGES[:3])

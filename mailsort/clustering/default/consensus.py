@@ -11,7 +11,7 @@ from mailsort.arrays import UNASSIGNED, Labels, cluster_count, cluster_sizes, co
 from mailsort.clustering.default.members import Documents, Member, Pieces, cut_into_pieces, fault, finish
 from mailsort.clustering.default.merging import merge
 from mailsort.clustering.default.space import Space
-from mailsort.clustering.default.tuning import Family, Tuning
+from mailsort.clustering.default.tuning import ClusteringTuning, Family
 from mailsort.clustering.hierarchy import build_tree
 from mailsort.clustering.kmeans import kmeans
 from mailsort.clustering.metamapping import Metamapping, align, map_by_linkage, map_by_overlap
@@ -31,7 +31,7 @@ class Ensemble:
     space: Space
     documents: Documents
     seed: int
-    tuning: Tuning
+    tuning: ClusteringTuning
     pool: Executor
 
     def pieces(self, folders: int | None, progress: Progress) -> list[Pieces]:
@@ -62,7 +62,7 @@ class Ensemble:
 
         def member(own: Pieces) -> Member:
             merges = merge(own.clusters, tuning.natural.cost)
-            folders = merges.cut(2, most, tuning.folder_limit)
+            folders = merges.cut(1, most, tuning.folder_limit)
             parents = merges.cut(
                 fewest_parents, min(most_parents, cluster_count(folders)), tuning.parent_limit
             )

@@ -12,7 +12,7 @@ from mailsort.clustering.ballot import Ballot
 from mailsort.clustering.default.merging import Clusters
 from mailsort.clustering.default.refinement import refine
 from mailsort.clustering.default.space import Space
-from mailsort.clustering.default.tuning import Family, Tuning
+from mailsort.clustering.default.tuning import ClusteringTuning, Family
 from mailsort.clustering.kmeans import add_centres, lloyd
 from mailsort.clustering.measures import bcubed_f
 
@@ -61,7 +61,7 @@ def cut_into_pieces(
     topics: Floats,
     count: int,
     seed: int,
-    tuning: Tuning,
+    tuning: ClusteringTuning,
 ) -> Pieces:
     """k-means on the `embeddings`, and then expectation maximisation. Merging will compare the `topics`."""
     weights = np.sqrt(documents.weights)
@@ -86,13 +86,15 @@ def exponentials(keys: NDArray[np.uint64], seed: int) -> Floats:
     return np.asarray(-np.log(((mixed >> np.uint64(12)) + 0.5) / 2.0**52))
 
 
-def finish(space: Space, folders: Labels, parents: Labels, family: Family, tuning: Tuning) -> Member:
+def finish(
+    space: Space, folders: Labels, parents: Labels, family: Family, tuning: ClusteringTuning
+) -> Member:
     """Refines the folder of each document. A document that changes folder takes that folder's parent."""
     ballot = refine(space, folders, family.evidence, tuning.folder_rounds)
     return Member(ballot, contingency(ballot.labels, parents).argmax(axis=1)[ballot.labels])
 
 
-def fault(space: Space, members: Sequence[Member], tuning: Tuning) -> float:
+def fault(space: Space, members: Sequence[Member], tuning: ClusteringTuning) -> float:
     """How badly a family fits: the logarithm of its clusters' mean leak, and how much its members differ."""
     labels = [member.ballot.labels for member in members]
     leak = np.mean([np.log(space.leaks(each).mean() + 1e-3) for each in labels])

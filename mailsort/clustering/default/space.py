@@ -18,7 +18,7 @@ from mailsort.arrays import (
     ratio,
     row_blocks,
 )
-from mailsort.clustering.default.tuning import Tuning
+from mailsort.clustering.default.tuning import ClusteringTuning
 from mailsort.clustering.largest import largest_cells, largest_products
 from mailsort.clustering.svd import main_axes
 
@@ -102,7 +102,7 @@ class Space(Views):
         return Views(terms, topics, normalise_rows(nearest, 1), nearest.sum(axis=1), self.people)
 
 
-def build_space(vectors: Sparse, days: Floats, people: int, tuning: Tuning) -> Space:
+def build_space(vectors: Sparse, days: Floats, people: int, tuning: ClusteringTuning) -> Space:
     """The space of the first `SAMPLE` rows. Columns from `people` on stand for addresses."""
     vectors = vectors[:SAMPLE]
     columns = np.flatnonzero(column_counts(vectors) > 1)

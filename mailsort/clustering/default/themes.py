@@ -6,7 +6,7 @@ from scipy.sparse import csr_array
 from mailsort.arrays import Floats, Labels, cluster_sizes, membership, normalise_rows, ratio, squared_lengths
 from mailsort.clustering.default.refinement import ClusterModel
 from mailsort.clustering.default.space import Space, Views
-from mailsort.clustering.default.tuning import Tuning
+from mailsort.clustering.default.tuning import ClusteringTuning
 
 LINKED = 1.2
 """With less closeness, a cluster has too few links for their staying inside to mean much."""
@@ -17,7 +17,7 @@ COINCIDENCE = 5
 class Themes:
     """Learned from the `labels` of a space's documents, and from one member's finer `pieces`."""
 
-    def __init__(self, space: Space, labels: Labels, pieces: Labels, tuning: Tuning) -> None:
+    def __init__(self, space: Space, labels: Labels, pieces: Labels, tuning: ClusteringTuning) -> None:
         means, counts = normalise_rows(membership(labels), 1), cluster_sizes(labels)
         closeness = means @ space.closeness
         # That of the cluster's core: strangers would drag a plain mean down to their own.

@@ -38,7 +38,7 @@ class Family(NamedTuple):
     """Added to its fault when families compete, divided by the square root of the number of clusters."""
 
 
-class Tuning(NamedTuple):
+class ClusteringTuning(NamedTuple):
     # The space
     terms: int = 150
     """A document keeps its heaviest."""
@@ -107,4 +107,4 @@ class Tuning(NamedTuple):
     """Or if this share of their links stays inside, beyond chance."""
 
 
-TUNING = Tuning()
+TUNING = ClusteringTuning()

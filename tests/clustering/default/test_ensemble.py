@@ -33,11 +33,10 @@ def test_a_small_mailbox_gets_few_folders():
 
 def test_a_large_cluster_is_clustered_again_under_one_parent():
     documents, truth = two_levels(families=2, each=60)
-    coarse = {"folder_limit": 99, "parent_limit": 99}
-    assert groups(clustered(documents, **coarse).labels) == groups(truth // 2)
-    found = clustered(documents, large_messages=100, **coarse)
+    assert not clustered(documents, folder_limit=99).labels.any()
+    found = clustered(documents, folder_limit=99, large_messages=60)
     assert groups(found.labels) == groups(truth)
-    assert groups(found.parents[found.labels]) == groups(truth // 2)
+    assert found.parents.tolist() == [0] * 4
     assert all(np.array_equal(votes, found.labels) for votes in found.votes.values())
 
 
@@ -61,3 +60,8 @@ def test_a_unanimous_vote_files_neither_a_stranger_nor_a_cluster_of_one_offs():
     confidence = Themes(built, labels, labels, TUNING).discounted(np.ones(21), built, labels)
     assert confidence[:10] == pytest.approx(1)
     assert confidence[10:].max() < TUNING.threshold
+
+
+@pytest.mark.parametrize("size", [20, 60, 300])
+def test_mail_on_one_topic_is_one_folder(size):
+    assert not clustered(two_levels(families=1, topics=1, each=size)[0]).labels.any()
