@@ -5,7 +5,7 @@
 CORPORA is a directory of NAME.tar.xz, and PATTERN defaults to 'enron-*'. Each row is a mean over the
 mailboxes. "agreement" is the F between the folders for a mailbox and for 99% of it.
 
-With --vary, a field of `ClusteringTuning`, such as neighbours or natural.cost.time, takes each of the values. The
+With --vary, a field of `TUNING`, such as neighbours or natural.cost.time, takes each of the values. The
 last row scores every mailbox with the value that does best on all the others. A constant is worth changing
 only if that row beats the default's.
 """

@@ -55,8 +55,9 @@ class ClusterModel:
     def term_evidence(self, documents: Views) -> Floats:
         """The log odds of each document's terms in each cluster, against the collection as a whole."""
         counts, terms = self._counts, documents.emphasised
+        totals = np.ones(len(counts), np.float32) @ counts + PSEUDOCOUNT
         evidence: Floats = terms @ np.log(counts)
-        evidence -= np.outer(terms.sum(axis=1), np.log(np.ones(len(counts), np.float32) @ counts))
+        evidence -= np.outer(terms.sum(axis=1), np.log(totals))
         evidence -= (terms @ np.log(self.space.background))[:, None]
         if documents is self.space:
             # Left in, a document would vouch for itself, and never leave the cluster that it began in.
