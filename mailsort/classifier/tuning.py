@@ -15,7 +15,7 @@ class ClassifierTuning(NamedTuple):
     """Of one that the user moved."""
     presumed_weight: float = 0.3
     """Of one that may be in the inbox only because nobody has filed it yet."""
-    backlog_probability: float = 0.25
+    backlog_probability: float = 0.5
     """Inbox mail that is this likely to fit a folder is no counter-example."""
     half_life: float = 0.15
     """An example's weight halves over this share of all the examples..."""
