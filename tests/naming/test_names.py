@@ -72,7 +72,7 @@ def test_the_best_name(fields, name):
         ({"subject": "Bullshit {}"}, "General"),
         ({"subject": "Urgent update {}"}, "General"),
         ({"sender": "{}@runtogetherdomain.example"}, "General"),
-        ({"sender": "ben.{}@gmail.com", "subject": "Ben {}"}, "Personal"),
+        ({"sender": "ellie.{}@gmail.com", "subject": "Ellie {}"}, "Personal"),
         ({"sender": "jo@gmail.com", "sender_name": "Jo"}, "Personal"),
         ({"kind": "receipt"}, "Receipts"),
         ({"subject": "{}", "words": "flight hotel"}, "Travel"),
