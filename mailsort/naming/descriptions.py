@@ -58,7 +58,7 @@ class Describer:
             if len(surnames) >= COMMON_NAME or self._subject_rate(name) < TOPIC_RATE
         }
         self._banned = owner.words | self._origins.workplace
-        self._phrases = PhraseFinder(self._terms.of_word, self._people, self._banned)
+        self._phrases = PhraseFinder(self._terms, self._people, self._banned)
         self._worded: dict[tuple[int, str], tuple[list[str], list[Term]]] = {}
 
     def describe(self, rows: Labels, typicality: Floats, parent: str = "") -> Description:

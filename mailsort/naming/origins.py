@@ -23,7 +23,7 @@ WORKPLACE_SHARE = 0.4
 WORKPLACE_STAFF = 50
 
 
-class Origin(NamedTuple):
+class NamedOrigin(NamedTuple):
     name: str
     voice: bool = True
     """A list, a machine or a family. Or else people, whose common subject makes a better name."""
@@ -50,10 +50,10 @@ class Origins:
         } - MAIL_PROVIDERS
         """The user's organisation, if much of people's mail is from there."""
 
-    def of(self, sample: Sequence[Message], size: int) -> list[Origin]:
+    def of(self, sample: Sequence[Message], size: int) -> list[NamedOrigin]:
         """Best first, for a folder of `size` messages."""
-        found = [Origin("Family")] if self._is_family(sample) else []
-        found += map(Origin, self._of_list(sample, size))
+        found = [NamedOrigin("Family")] if self._is_family(sample) else []
+        found += map(NamedOrigin, self._of_list(sample, size))
         found += self._of_sender(sample, size)
         return [origin for origin in found if self._owner.words.isdisjoint(words_of(origin.name))]
 
@@ -80,7 +80,7 @@ class Origins:
                 return list(filter(None, [project_name(posts)]))
         return sender_names(posts, self._known_words)
 
-    def _of_sender(self, sample: Sequence[Message], size: int) -> list[Origin]:
+    def _of_sender(self, sample: Sequence[Message], size: int) -> list[NamedOrigin]:
         sender, sent = _commonest([message.sender for message in sample])
         organisation, issued = _commonest([organisation_of(message.sender) for message in sample])
         letters = [message for message in sample if organisation_of(message.sender) == organisation]
@@ -93,15 +93,15 @@ class Origins:
         )
         if kind not in (Kind.PERSON, Kind.LIST):
             names = sender_names(letters, self._known_words) if own_address or own_domain else []
-            return list(map(Origin, names))
+            return list(map(NamedOrigin, names))
         found = []
         if own_domain and (name := spelled_organisation(organisation, letters)):
-            found.append(Origin(name, voice=len({letter.sender for letter in letters}) < TEAM))
+            found.append(NamedOrigin(name, voice=len({letter.sender for letter in letters}) < TEAM))
         if own_address and sender not in self._owner.addresses:
             names = sender_names([message for message in sample if message.sender == sender], ())
             # One word from a person is probably a first name.
             found += [
-                Origin(name.title() if name.islower() else name, voice=False)
+                NamedOrigin(name.title() if name.islower() else name, voice=False)
                 for name in names[:1]
                 if " " in name
             ]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from mailsort.arrays import UNASSIGNED, Floats
 from mailsort.features.languages import is_stop_word
 from mailsort.features.subjects import topic_of
-from mailsort.naming.terms import is_wordlike
+from mailsort.naming.terms import Terms, is_wordlike
 from mailsort.naming.unspaced import is_content
 from mailsort.naming.wordlists import VAGUE, is_unfit
 from mailsort.reading.words import UNSPACED
@@ -26,12 +26,8 @@ class PhraseTuning:
     candidates: int = 12
     least_subjects: int = 2
     """A word from fewer threads is a stray one, unless they are a third of all."""
-    subject_power: float = 0.5
-    """A word's merit is its mutual information, times the number of subjects that have it to this power."""
     vague: float = 0.3
     """The merit left to a word that fits any topic, is no noun, or is somebody's surname."""
-    plural: float = 0.15
-    """Folders are called Cars rather than Car, if the subjects use the plural this often."""
     acronym: int = 5
     """A longer word in capitals is only shouted."""
     capitals: float = 0.3
@@ -56,6 +52,7 @@ class Phrase(NamedTuple):
     term: int
     """That of its most informative word."""
     merit: float
+    """Its mutual information with the folder, times the number of subjects that have it."""
     share: float
     """Of the subjects that hold it."""
     vague: bool
@@ -81,9 +78,10 @@ class _Span(NamedTuple):
 
 
 class PhraseFinder:
-    def __init__(self, term_of: Mapping[str, int], people: Mapping[str, set[str]], banned: set[str]) -> None:
+    def __init__(self, terms: Terms, people: Mapping[str, set[str]], banned: set[str]) -> None:
         """`people` has the surnames of each first name. `banned` words are in no phrase."""
-        self._term_of, self._people, self._banned = term_of, people, banned
+        self._term_of, self._countable = terms.of_word, terms.countable
+        self._people, self._banned = people, banned
         self._surnames = set().union(*people.values())
 
     def find(self, subjects: Sequence[str], bits: Floats, avoided: set[int | str]) -> Iterator[Phrase]:
@@ -95,8 +93,9 @@ class PhraseFinder:
             for term, at in positions.items():
                 if term != UNASSIGNED and bits[term] and self._may_lead(tokens[at].word, barred):
                     places[term].append(_Span(line, tokens, at, at))
+        # The first subject with a word counts for little, as any word may stand in one.
         merits = {
-            term: bits[term] * (len(spans) - 0.9) ** TUNING.subject_power
+            term: bits[term] * (len(spans) - 0.9)
             for term, spans in places.items()
             if len(spans) >= min(TUNING.least_subjects, len(subjects) / 3)
         }
@@ -106,6 +105,7 @@ class PhraseFinder:
             words = [token.word for token in spans[0].tokens[spans[0].first : spans[0].last + 1]]
             if len(words) == 1 or words[-1] not in self._people.get(words[0], ()):
                 text = _spelling(spans)
+                text += "s" if text.istitle() and text.lower() in self._countable else ""
                 vague = all(map(self._is_vague, words))
                 merit = float(merits[term]) * (TUNING.vague if vague else 1)
                 found.append((Phrase(text, term, merit, len(places[term]) / len(subjects), vague), words))
@@ -182,9 +182,7 @@ def _spelling(spans: list[_Span]) -> str:
         span.text.lower() if len(span.text) > 3 else span.text for span in spans
     )
     forms = Counter(text.lower() for text in spellings.elements())
-    form, uses = max(forms.items(), key=lambda each: (each[1], each[0]))
-    if forms[f"{form}s"] >= max(2, TUNING.plural * uses):
-        form += "s"
+    form = max(forms, key=lambda text: (forms[text], text))
     written = [text.split() for text in spellings.elements() if text.lower() == form]
     return " ".join(map(in_title, zip(*written, strict=True)))
 

@@ -27,7 +27,7 @@ _BETTER_KNOWN = {
 }
 
 
-class Source(NamedTuple):
+class SenderSource(NamedTuple):
     """A list or a sender, with one kind of its mail."""
 
     kind: Kind
@@ -36,20 +36,20 @@ class Source(NamedTuple):
     tenant: str = ""
 
 
-def find_sources(corpus: Corpus, rows: Labels) -> dict[Source, list[int]]:
+def find_sources(corpus: Corpus, rows: Labels) -> dict[SenderSource, list[int]]:
     """The rows of each source among `rows`, in whole threads. People's mail is in none."""
     return _threads_by_source(corpus, rows, _sources(corpus.messages, rows.tolist()))
 
 
-def _sources(messages: Sequence[Message], rows: list[int]) -> dict[int, Source]:
+def _sources(messages: Sequence[Message], rows: list[int]) -> dict[int, SenderSource]:
     """That of each row that a machine made or a list passed on."""
-    sources: dict[int, Source] = {}
+    sources: dict[int, SenderSource] = {}
     by_address: dict[str, list[int]] = defaultdict(list)
     lists = _discussion_lists(messages, rows)
     for row in rows:
         message = messages[row]
         if message.list_id in lists:
-            sources[row] = Source(Kind.LIST, message.list_id)
+            sources[row] = SenderSource(Kind.LIST, message.list_id)
         elif message.kind != Kind.LIST:
             by_address[message.sender].append(row)
     for sent in by_address.values():
@@ -59,7 +59,7 @@ def _sources(messages: Sequence[Message], rows: list[int]) -> dict[int, Source]:
                 organisation, tenant = identity_of(mail)
                 for row, kind in zip(own, _smoothed(mail), strict=True):
                     if kind is not Kind.PERSON:
-                        sources[row] = Source(kind, organisation, tenant)
+                        sources[row] = SenderSource(kind, organisation, tenant)
     return _settled(sources)
 
 
@@ -118,7 +118,7 @@ def _telling(counts: Counter[Kind], kinds: Sequence[Kind], total: int) -> Kind |
     return next((kind for kind in kinds if counts[kind] >= max(1, TELLING * total)), None)
 
 
-def _settled(sources: dict[int, Source]) -> dict[int, Source]:
+def _settled(sources: dict[int, SenderSource]) -> dict[int, SenderSource]:
     """A sender's few messages of a vague kind join its usual mail, even if they come from another address."""
     sizes = Counter(sources.values())
     moved = {}
@@ -129,13 +129,15 @@ def _settled(sources: dict[int, Source]) -> dict[int, Source]:
     return {row: moved.get(source, source) for row, source in sources.items()}
 
 
-def _threads_by_source(corpus: Corpus, rows: Labels, sources: dict[int, Source]) -> dict[Source, list[int]]:
+def _threads_by_source(
+    corpus: Corpus, rows: Labels, sources: dict[int, SenderSource]
+) -> dict[SenderSource, list[int]]:
     """The rows of each source. A thread goes whole to its list, or else to its main source."""
     claimed = np.isin(corpus.threads[rows], corpus.threads[list(sources)])
     threads = defaultdict(list)
     for row, thread in zip(rows[claimed].tolist(), corpus.threads[rows[claimed]].tolist(), strict=True):
         threads[thread].append(row)
-    found: dict[Source, list[int]] = defaultdict(list)
+    found: dict[SenderSource, list[int]] = defaultdict(list)
     for own in threads.values():
         votes = [sources[row] for row in own if row in sources]
         lists = [source for source in votes if source.kind is Kind.LIST]

@@ -16,6 +16,7 @@ SAMPLE = 1000
 """Messages of a folder. They come in the order of a hash, so the first are a fair sample."""
 BACKGROUND_SAMPLE = 12_000
 SPELLING_SAMPLE = 400
+PLURAL = 0.15
 _CODE = re.compile(r"(?=.{5})[a-z]+\d+[a-z]\w*")
 
 
@@ -65,6 +66,8 @@ class Terms:
         """Of the messages with a term, the share that have it in the subject. It is high for topics."""
         self.of_word = dict(zip(corpus.lexicon.words, corpus.lexicon.terms.tolist(), strict=True))
         """The term of each known word, and UNASSIGNED for a stop word."""
+        self.countable = _countable(self._words, corpus.counts.subjects[:BACKGROUND_SAMPLE])
+        """The words whose plural is common in subjects. Folders are called Cars rather than Car."""
         self._of_column = np.full(len(self._words), UNASSIGNED, np.int32)
         self._of_column[np.diff(self._word_terms.indptr) > 0] = self._word_terms.indices
 
@@ -101,6 +104,12 @@ class Terms:
         held = csr_array(counts @ self._word_terms)
         held.data[:] = 1
         return held
+
+
+def _countable(words: list[str], subjects: Sparse) -> set[str]:
+    columns, counts = np.unique(subjects.indices, return_counts=True)
+    uses = {words[column]: count for column, count in zip(columns.tolist(), counts.tolist(), strict=True)}
+    return {word for word, count in uses.items() if uses.get(f"{word}s", 0) >= max(2, PLURAL * count)}
 
 
 def is_wordlike(word: str) -> bool:

@@ -82,6 +82,11 @@ def test_a_plain_name_is_better_than_a_bad_one(fields, name):
     assert describe(**fields).names[0] == name
 
 
+def test_a_folder_is_named_in_the_plural_if_other_subjects_use_that():
+    describer = describer_of({"subject": "Turbine {}"}, {"subject": "Turbines {}"})
+    assert describer.names(np.arange(20))[0] == "Turbines"
+
+
 def test_a_phrase_must_cover_the_folder():
     chess, rowing, nothing = ({"subject": subject} for subject in ("Chess {}", "Rowing {}", "{}"))
     assert describe(rowing, rowing, rowing, chess).names[0] == "Rowing"
