@@ -1,8 +1,10 @@
 """Finds the UID of each message of a batch, and checks with the server that it is that message."""
 
+import os
 import re
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 
 import msgspec
 
@@ -10,6 +12,7 @@ from mailsort.maildir.files import flags_of
 from mailsort.maildir.finder import Finder
 from mailsort.maildir.move import GONE, ON_SERVER, UNREADABLE, Moves
 from mailsort.maildir.syncers.syncer import Synced
+from mailsort.moving.look_ahead import Fingerprints
 from mailsort.server.fingerprints import file_fingerprint
 from mailsort.server.session import Session
 
@@ -26,10 +29,11 @@ class Located(msgspec.Struct, gc=False):
     """Its `side/name` now. Empty if the syncer has not downloaded it."""
     synced_flags: str | None = None
     """Its flags at the last sync, if known."""
+    flags: str = ""
 
-    @property
-    def flags(self) -> str:
-        return flags_of(self.file)
+    def __post_init__(self) -> None:
+        # The flags are at the end of the name, and searching all of it is slow.
+        self.flags = flags_of(self.file[self.file.rfind(",U=") + 1 :])
 
 
 def reference(validity: int, uid: int, fingerprint: str) -> str:
@@ -43,12 +47,13 @@ class Locator:
     def __init__(self, session: Session, finder: Finder, synced: Synced, uid_mark: str) -> None:
         self._session, self._finder, self._synced, self._uid_mark = session, finder, synced, uid_mark
         self._files_by_uid: dict[int, str] | None = None
-        self._last_synced = 0
+        self._last_synced, self._directory = 0, str(finder.folder)
+        self._of_files: Mapping[str, str] = {}
         self._synced_flags: dict[int, str | None] | None = None
 
-    def locate(self, moves: Moves, since: float) -> tuple[list[Located], dict[int, str]]:
+    def locate(self, moves: Moves, since: float, known: Fingerprints) -> tuple[list[Located], dict[int, str]]:
         """The messages that the server has, and why each of the others cannot move."""
-        wanted, skipped = [], {}
+        wanted, skipped, self._of_files = [], {}, known.of_files
         for position, old in enumerate(moves.old_files):
             try:
                 found = self._find(position, old, moves.keys[position], since)
@@ -59,7 +64,8 @@ class Locator:
                 wanted.append(found)
             else:
                 skipped[position] = GONE
-        theirs = self._session.fingerprints([each.uid for each in wanted if each.uid])
+        unknown = [each.uid for each in wanted if each.uid and each.uid not in known.of_uids]
+        theirs = {**known.of_uids, **self._session.fingerprints(unknown)}
         sure: dict[int, Located] = {}
         doubtful = []
         for each in wanted:
@@ -72,6 +78,18 @@ class Locator:
         if doubtful:
             skipped |= {each.position: _NOT_UPLOADED for each in self._search(doubtful, moves, sure)}
         return list(sure.values()), skipped
+
+    def read_ahead(self, old_files: Sequence[str]) -> tuple[dict[str, str], list[int]]:
+        """The fingerprints of the files, and their likely UIDs. Another thread may call this."""
+        of_files, uids = {}, []
+        for old in old_files:
+            if old.startswith(ON_SERVER):
+                uids.append(int(old.split(".")[2]))
+            elif pair := self._synced.pairs.get(self._local_uid(old)):
+                uids.append(pair[0])
+                with suppress(OSError):
+                    of_files[old] = file_fingerprint(f"{self._directory}/{old}")
+        return of_files, uids
 
     def discarded(self) -> set[int]:
         """The UIDs whose files have been deleted, or moved away, since the last sync."""
@@ -109,7 +127,10 @@ class Locator:
 
     def _of_file(self, position: int, file: str) -> Located:
         uid, flags = self._synced.pairs.get(self._local_uid(file), (0, None))
-        return Located(position, uid, file_fingerprint(f"{self._finder.folder}/{file}"), file, flags)
+        path = f"{self._directory}/{file}"
+        if fingerprint := self._of_files.get(file):
+            os.lstat(path)  # The flags are in the name, so it has to be the name still.
+        return Located(position, uid, fingerprint or file_fingerprint(path), file, flags)
 
     def _local_uid(self, file: str) -> int:
         found = _UID.search(file)

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from mailsort.errors import MailsortError
 from mailsort.mailbox.skipped import Skipped
 from mailsort.maildir.files import fresh_name
-from mailsort.maildir.move import COPY, GONE, Moves
+from mailsort.maildir.move import COPY, GONE, ON_SERVER, Moves
 from mailsort.maildir.syncers.syncer import Obstacle, merged
 from mailsort.moving.movers import LocalMover, Mover, RunContext, UnusableFolderError
 from mailsort.moving.outcome import Outcome
@@ -253,9 +253,9 @@ class Runner:
     def _skip(self, batch: Batch, columns: journal.Columns, reasons: dict[int, str]) -> None:
         if reasons:
             folder, (keys, files, _) = self._tree.path(batch.source), columns
-            self._outcome.skipped += [
-                Skipped(keys[i], f"{folder}/{files[i]}", why) for i, why in reasons.items()
-            ]
+            for index, reason in reasons.items():
+                path = str(folder) if files[index].startswith(ON_SERVER) else f"{folder}/{files[index]}"
+                self._outcome.skipped.append(Skipped(keys[index], path, reason))
 
     def _pending(self, source: str, target: str) -> list[Batch]:
         return journal.pending_batches(self._state, self._run.id, (source, target))

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager
 
 from mailsort.mailbox.roles import roles_of
 from mailsort.maildir.files import scan_mail, unique_part
@@ -11,6 +11,7 @@ from mailsort.maildir.move import COPY, DELETED, FLAGGED, GONE, Moves, Result
 from mailsort.maildir.purposes import DISCARDED
 from mailsort.maildir.syncers.syncer import IMAP_FLAGS, Obstacle, Synced, Syncer
 from mailsort.moving.locating import Located, Locator, identify, reference
+from mailsort.moving.look_ahead import Fingerprints, LookAhead
 from mailsort.moving.lookup import finder_for
 from mailsort.moving.movers import Mover, RunContext, UnusableFolderError
 from mailsort.moving.plan import FILING, UNDO
@@ -26,6 +27,8 @@ from mailsort.store import journal, transfers
 from mailsort.store.journal import Batch
 from mailsort.store.transfers import Sent, Transfer
 
+LOOK_AHEAD_FROM = 2000
+"""So many messages make a second connection, and running the password command again, worth while."""
 _VIEWS = ("all", "flagged", "important")
 _NOT_FOR_FILING = ("drafts", "junk", "sent", "trash")
 _LOCAL_KEYWORD = "has a keyword that only this Maildir knows"
@@ -39,7 +42,9 @@ class ServerMover(Mover):
     ) -> None:
         super().__init__(context, setup)
         self._account, self._syncer, self._servers = account, account.syncer, servers
+        self._directory, self._carried = str(setup.path), {*IMAP_FLAGS, *account.syncer.keywords}
         self._locator: Locator | None = None
+        self._look_ahead: LookAhead | None = None
         self._synced: Synced | None = None
         self._in_target: dict[str, dict[int, str]] = {}
 
@@ -103,7 +108,7 @@ class ServerMover(Mover):
                 raise RefusedCommandError(
                     f"The server has renumbered {batch.source}.", self._renumbered_advice()
                 )
-            located, skipped = self._source_locator().locate(moves, batch.since)
+            located, skipped = self._source_locator().locate(moves, batch.since, self._fingerprints(batch))
             skipped |= {each.position: why for each in located if (why := self._hindrance(batch, each))}
             if copies := self._copies(target, known, located, moves):
                 skipped |= dict.fromkeys(copies, COPY)
@@ -181,13 +186,14 @@ class ServerMover(Mover):
         flags = message.flags
         if "T" in flags or ("F" in flags and self.context.holds_flagged(batch)):
             return DELETED if "T" in flags else FLAGGED
-        if any(letter not in IMAP_FLAGS and letter not in self._syncer.keywords for letter in flags):
+        if not self._carried.issuperset(flags):
             return _LOCAL_KEYWORD
-        with suppress(FileNotFoundError):
+        try:
             return (
-                self._syncer.download_refusal(f"{self.setup.path}/{message.file}") if message.file else None
+                self._syncer.download_refusal(f"{self._directory}/{message.file}") if message.file else None
             )
-        return None
+        except FileNotFoundError:
+            return None
 
     def _known_in_target(self, folder: str, name: str) -> dict[int, str]:
         """The fingerprints of what the target held before this run, as far as a copy could be among them."""
@@ -276,6 +282,21 @@ class ServerMover(Mover):
     def _validity(self, folder: str) -> int | None:
         name = self._name(folder)
         return self._session.validity(name) if name and name in self._session.folders else None
+
+    def _fingerprints(self, batch: Batch) -> Fingerprints:
+        """Those that have been taken ahead. The first batch of a large run starts that for the others."""
+        if self._look_ahead is None:
+            state = self.context.state
+            pending = journal.pending_batches(state, self.context.run.id)
+            later = [each for each in pending if each.source == batch.source and each.id != batch.id]
+            if sum(each.count for each in later) < LOOK_AHEAD_FROM:
+                return Fingerprints()
+            folder, validity = self._name(batch.source) or "", self._source_state().validity
+            ahead = LookAhead(self._account.access, folder, validity, self._source_locator().read_ahead)
+            self._look_ahead = self._servers.closing.enter_context(closing(ahead))
+            for each in later:
+                ahead.add(each.id, journal.read_columns(state, each.id)[1])
+        return self._look_ahead.fingerprints(batch.id)
 
     def _source_state(self) -> Synced:
         if self._synced is None:

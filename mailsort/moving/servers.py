@@ -1,5 +1,6 @@
 """The work around a move on the server: the sync before it, and the one that brings it down."""
 
+from contextlib import ExitStack
 from pathlib import Path
 from sqlite3 import Connection
 from typing import Self
@@ -22,6 +23,8 @@ class Servers:
     def __init__(self, mailbox: Mailbox, progress: Progress) -> None:
         self._mailbox, self._progress = mailbox, progress
         self.sessions = Sessions(mailbox, progress)
+        self.closing = ExitStack()
+        self.closing.callback(self.sessions.close)
         self.to_sync: dict[str, ServerAccount] = {}
         """The accounts whose moves wait for the first sync, by identity."""
         self.synced: set[str] = set()
@@ -32,7 +35,7 @@ class Servers:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.sessions.close()
+        self.closing.close()
 
     def sync_first(self) -> None:
         """Lets each side hear of the other's changes, and shows whether the syncer takes in new folders."""

@@ -104,5 +104,5 @@ def _skipped_lines(skipped: Sequence[Skipped], verb: str) -> Iterator[str]:
         by_reason[message.reason].append(message.path)
     for reason, paths in by_reason.items():
         yield f"{counted(len(paths), 'message')} {verb}: {reason}."
-        for path in paths if len(paths) <= _NAMED else ():
+        for path in dict.fromkeys(paths) if len(paths) <= _NAMED else ():
             yield f"    {path}"

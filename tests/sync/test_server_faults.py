@@ -16,7 +16,7 @@ from mailsort.reports.history import runs
 from tests.mail import counts, mail_files
 from tests.moving.plans import configure, plan_for
 from tests.sync.conftest import with_pets
-from tests.sync.programs import Mbsync, OfflineImap, connected
+from tests.sync.programs import Mbsync, OfflineImap, connected, set_flags
 from tests.sync.relay import HANG_UP, HANG_UP_AFTER, Relay
 
 pytestmark = pytest.mark.usefixtures("before_sync")
@@ -234,3 +234,14 @@ def test_a_copy_that_the_user_has_deleted_does_not_cost_the_original(dovecot_wit
         finish_pending(mailbox)
     assert server.contents()["dogs unread"] == ("Dogs", set())
     server.imap.logout()
+
+
+@pytest.mark.parametrize("refused", [False, True])
+def test_a_large_run_looks_ahead_if_it_can_connect_twice(any_server, root, relay, monkeypatch, refused):
+    monkeypatch.setattr("mailsort.moving.server_mover.LOOK_AHEAD_FROM", 1)
+    mailbox, before = connected(Mbsync(any_server, root)), any_server.contents()
+    relay.at("AUTHENTICATE", "NO Too many connections", skip=1, times=int(refused))
+    # By then the file has been read under its old name.
+    relay.at(MOVING, lambda: set_flags(root, "dogs unread", "S"))
+    assert (apply(mailbox, plan_for(mailbox, PETS)).total, relay.connections) == (3, 3)
+    assert_sorted_and_undoable(any_server, mailbox, before | {"dogs unread": ("INBOX", {r"\Seen"})})
