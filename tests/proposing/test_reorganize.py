@@ -87,13 +87,15 @@ def test_a_message_that_the_user_put_back_stays(root):
 
 
 def test_a_message_whose_filing_was_undone_stays(root):
+    # Beside only two folders, filing would not trust a new sender.
+    fill(root, {"telescope": 25, "mortgage": 25}, seed=2)
     run("reorganize", "--yes", maildir=root)
     deliver(root / "INBOX", letter("hockey", random.Random(1), sender="hockey1@example.org"), new=True)
     run("sort", maildir=root)
     assert "INBOX" not in counts(root)
     run("undo", "--yes", maildir=root)
     run("reorganize", "--yes", maildir=root)
-    assert counts(root) == SORTED | {"INBOX": 1}
+    assert counts(root) == SORTED | {"INBOX": 1, "INBOX/Telescope": 25, "INBOX/Mortgage": 25}
 
 
 @pytest.mark.parametrize(("count", "sentence"), [(0, "INBOX is empty"), (3, "only 3 messages")])
