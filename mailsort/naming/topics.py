@@ -20,7 +20,7 @@ class TopicTuning:
 
     enough: float = 0.6
     """The coverage with which one phrase is the name."""
-    least: float = 0.25
+    least: float = 0.15
     """With less, a plain name is better."""
     gain: float = 0.12
     """What a second phrase must add."""

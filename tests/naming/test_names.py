@@ -91,7 +91,7 @@ def test_a_phrase_must_cover_the_folder():
     chess, rowing, nothing = ({"subject": subject} for subject in ("Chess {}", "Rowing {}", "{}"))
     assert describe(rowing, rowing, rowing, chess).names[0] == "Rowing"
     assert describe(rowing, chess).names[0] == "Chess & Rowing"
-    assert describe(rowing, nothing, nothing, nothing, nothing).names[0] == "General"
+    assert describe(rowing, *[nothing] * 9).names[0] == "General"
 
 
 def test_a_parent_is_named_by_what_all_its_children_share_and_they_by_the_rest():
