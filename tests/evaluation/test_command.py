@@ -50,7 +50,7 @@ def test_the_words_give_the_figures_of_the_json(maildir):
     arguments = ("BANK", "family", "work", "--method", "paper", "--folders", 3)
     found, text = report(*arguments, maildir=maildir), run("evaluate", *arguments, maildir=maildir).stdout
     text, clustering = " ".join(text.split()), found["clustering"]
-    assert "121 messages from 3 folders" in text
+    assert "132 messages from 3 folders" in text
     assert f"loss {clustering['measures']['loss']:.1%} of the mail" in text
     assert f"F {clustering['measures']['f']:.3f}" in text
     assert f"observed {clustering['unanimity']['outcomes']['observed']['loss']:.1%}" in text
