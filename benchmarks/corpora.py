@@ -13,14 +13,14 @@ def raw_messages(corpora: Path, name: str) -> Iterator[tuple[str, bytes]]:
     with tarfile.open(corpora / f"{name}.tar.xz", "r|xz") as archive:
         for member in archive:
             if content := archive.extractfile(member):
-                yield Path(member.name).parent.name, content.read()
+                yield member.name.rpartition("/")[0], content.read()
 
 
 def read_corpus(corpora: Path, name: str) -> Pool:
     """What `mailsort evaluate --labelled` reads from the unpacked corpus."""
     with tempfile.TemporaryDirectory() as scratch:
         for number, (label, raw) in enumerate(raw_messages(corpora, name)):
-            Path(scratch, label).mkdir(exist_ok=True)
+            Path(scratch, label).mkdir(parents=True, exist_ok=True)
             Path(scratch, label, str(number)).write_bytes(raw)
         return pool_directory(Path(scratch))
 

@@ -101,7 +101,9 @@ def _take_answer(history: EditHistory, teacher: Teacher, question: Question) -> 
                 change = teacher.answer(question, STAYS if typed == "-" else choices.get(typed, typed))
                 right, asked = teacher.recent_hits()
                 followed = counted(change.followed, "other message")
-                say(f"{change.text}, and {followed} followed. First guess right: {right} of the last {asked}.")
+                say(
+                    f"{change.text}, and {followed} followed. First guess right: {right} of the last {asked}."
+                )
         except EditError as error:
             remark(error.message)
         else:

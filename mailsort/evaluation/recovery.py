@@ -64,7 +64,7 @@ def recover(pool: Pool, corpus: Corpus, settings: Settings, progress: Progress =
 def _by_sender(corpus: Corpus, settings: Settings) -> Labels:
     """The folder of each message that is machine-made, and so is not clustered."""
     labels = np.full(len(corpus.messages), UNASSIGNED)
-    if settings.method == "auto" and not (settings.folders or settings.uses_parts):
+    if settings.by_kind:
         for label, folder in enumerate(sender_folders(corpus, np.arange(len(labels)))):
             labels[folder.rows] = label
     return labels

@@ -77,7 +77,7 @@ def propose(
 
     builder = TreeBuilder(FolderTree.of_account(mailbox.tree, scope), scope, settings, corpus, matches)
     builder.add_matches(eligible & ~(old & compared))
-    if settings.method == "auto" and not (settings.folders or settings.uses_parts):
+    if settings.by_kind:
         builder.add_senders(eligible, ~old & ~held)
     rest = eligible & (builder.labels == UNASSIGNED)
     digest = digest_of(

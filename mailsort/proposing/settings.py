@@ -36,7 +36,12 @@ class Settings(NamedTuple):
 
     @property
     def flat(self) -> bool:
-        return self.one_level or bool(self.folders) or self.method != "auto" or self.uses_parts
+        return self.one_level or not self.by_kind
+
+    @property
+    def by_kind(self) -> bool:
+        """Whether machine-made mail is sorted apart, as it is not with `folders` or a published method."""
+        return self.method == "auto" and not (self.folders or self.uses_parts)
 
     @property
     def uses_parts(self) -> bool:
