@@ -23,7 +23,8 @@ from mailsort.reading import worker
 sound = worker._TASKS["message"]
 def hoard():
     kept = []
-    for _ in range(600):
+    # Far past the limit, as on Linux a worker's peak starts at that of the process that started it.
+    for _ in range(3000):
         kept.append(b"x" * 2**20)
         time.sleep(0.001)
 faults = {
